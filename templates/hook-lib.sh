@@ -1,0 +1,586 @@
+#!/bin/sh
+# Shared code for the hooks in this folder
+#
+# Source this file. It needs only POSIX sh and awk, and never evaluates payload text.
+#
+# In some awks substr, gsub and concatenation cost as much as the whole string.
+# So long text is always cut into small pieces first, which keeps the time linear.
+# By awk convention, the parameters after a wide gap are local variables.
+# shellcheck disable=SC2016,SC2034
+
+project=${CLAUDE_PROJECT_DIR:-$PWD}
+
+# json_get PATH...: prints the first of these fields, such as tool_input.command, that stdin has.
+json_get() {
+  HOOK_PATHS=$* LC_ALL=C awk "$AWK_JSON"'
+    BEGIN { read_json(ENVIRON["HOOK_PATHS"]); printf "%s", first_field(ENVIRON["HOOK_PATHS"]) }'
+}
+
+# json_string TEXT: prints TEXT as a JSON string, with its quotes.
+json_string() {
+  printf '%s.' "$1" | LC_ALL=C awk "$AWK_JSON"'
+    { append(lines, (NR > 1 ? "\n" : "") $0) }
+    END { text = contents(lines); printf "%s", json_string(substr(text, 1, length(text) - 1)) }'
+}
+
+# add_context EVENT TEXT: answers with something for Claude to read.
+add_context() {
+  printf '{"hookSpecificOutput":{"hookEventName":"%s","additionalContext":%s}}\n' "$1" "$(json_string "$2")"
+}
+
+# block REASON: sends Claude back. Exit 2 would not do: on Stop, the client ignores it
+# when the reason happens to say "No such file".
+block() {
+  printf '{"decision":"block","reason":%s}\n' "$(json_string "$1")"
+}
+
+require_command() {
+  [ -n "$HOOK_COMMAND" ] && return
+  echo "${0##*/} needs a command: wire it with --set command=..." >&2
+  exit 1
+}
+
+# run_command COMMAND [ARG...]: runs a shell command at the top of the project, or of the
+# worktree that Claude is in. If it fails, so does this, with a report in $failure.
+run_command() {
+  top=$project
+  case $PWD in "$project"/.claude/worktrees/*)
+    worktree=${PWD#"$project"/.claude/worktrees/}
+    top=$project/.claude/worktrees/${worktree%%/*}
+  esac
+  script=$1
+  shift
+  # A file, because a pipe would wait for any server that the command leaves running.
+  output_file=$(mktemp) || exit 1
+  (cd "$top" && exec /bin/sh -c "$script${1+ \"\$@\"}" sh "$@") </dev/null >"$output_file" 2>&1
+  status=$?
+  [ "$status" -eq 0 ] || failure="\`$script\` failed with exit status $status. Its output ends:
+$(tail -c 8000 "$output_file" | LC_ALL=C awk 'NR == 1 { sub("^[\200-\277]+", "") } { print }')"
+  rm -f "$output_file"
+  return "$status"
+}
+
+# enter_private_folder NAME: goes to .claude/hook-data/NAME, hidden from git and other users.
+enter_private_folder() {
+  mkdir -p "$project/.claude" || exit 1
+  umask 077
+  for folder in "$project/.claude/hook-data" "$project/.claude/hook-data/$1"; do
+    [ -L "$folder" ] && echo "$folder is a link, so nothing was saved." >&2 && exit 1
+    [ -d "$folder" ] || mkdir -p "$folder" || exit 1
+  done
+  cd "$folder" || exit 1
+  [ -e ../.gitignore ] || echo '*' >../.gitignore
+}
+
+# keep_last COUNT FILE...: deletes all but the last COUNT files.
+keep_last() {
+  keep=$1
+  shift
+  while [ "$#" -gt "$keep" ]; do
+    rm -f -- "$1"
+    shift
+  done
+}
+
+AWK_JSON='
+function append(buffer, text) {
+  if (length(buffer["tail"] = buffer["tail"] text) < 512) return
+  buffer[++buffer["blocks"]] = buffer["tail"]
+  buffer["tail"] = ""
+}
+function contents(buffer) { return join(buffer, 1, buffer["blocks"] + 0, "") buffer["tail"] }
+function join(list, from, to, separator,    middle) {
+  if (from >= to) return from == to ? list[from] "" : ""
+  middle = int((from + to) / 2)
+  return join(list, from, middle, separator) separator join(list, middle + 1, to, separator)
+}
+
+# Reads stdin into json[PATH] for each of the space-separated paths; null counts as absent.
+# Returns false if the input is cut short or is not JSON at all.
+function read_json(paths,    names, wanted, text, chars, count, i, c, depth, prefix, position, path, at_key, literal) {
+  for (i = split(paths, names, " "); i; i--) wanted[names[i]] = 1
+  RS = "\""
+  while ((getline text) > 0) {
+    count = split(text, chars, "")
+    for (i = 1; i <= count; i++) {
+      if (index(" \t\r\n", c = chars[i])) continue
+      if (!depth && c != "{") return 0
+      if (!index("{}[],:", c)) { if (path in wanted) literal = literal c; continue }
+      if (literal != "" && literal != "null") json[path] = literal
+      literal = ""
+      if (c == "{" || c == "[") {
+        depth++
+        prefix[depth] = depth > 1 ? substr(path, 1, 200) "." : ""
+        position[depth] = c == "[" ? 0 : -1
+      } else if (c == "}" || c == "]") depth--
+      at_key = c != ":" && position[depth] < 0
+      if (c == "[" || c == "," && !at_key) path = prefix[depth] "" position[depth]++
+    }
+    if (!depth) continue
+    if (at_key) path = prefix[depth] read_string(1)
+    else if (path in wanted) json[path] = read_string(1)
+    else read_string(0)
+  }
+  return !depth
+}
+function first_field(paths,    names, count, i) {
+  count = split(paths, names, " ")
+  for (i = 1; i <= count; i++) if (names[i] in json) return json[names[i]]
+  return ""
+}
+# Each record ends at a quote, so a string goes on for as long as that quote is escaped.
+function read_string(keep,    value, text, parts, count, i, c, goes_on) {
+  for (goes_on = 1; goes_on && (getline text) > 0; ) {
+    if (!keep && substr(text, length(text)) != "\\") break
+    goes_on = 0
+    count = split(text, parts, "\\")
+    text = parts[1]
+    for (i = 2; i <= count; i++) {
+      c = substr(parts[i], 1, 1)
+      if (c == "" && i == count) { text = text "\""; goes_on = 1 }
+      else if (c == "") text = text "\\" parts[++i]
+      else if (!keep) continue
+      else if (c != "u") text = text substr("/\b\f\n\r\t", index("bfnrt", c) + 1, 1) substr(parts[i], 2)
+      else {
+        c = hex(substr(parts[i], 2, 4))
+        if (int(c / 1024) == 54 && length(parts[i]) == 5 && parts[i + 1] ~ /^u[dD][c-fC-F]/)
+          c = 65536 + c % 1024 * 1024 + hex(substr(parts[++i], 2, 4)) % 1024
+        text = text utf8(c) substr(parts[i], 6)
+      }
+      if (length(text) > 256) { if (keep) append(value, text); text = "" }
+    }
+    if (keep) append(value, text)
+  }
+  return contents(value)
+}
+function hex(digits,    i, value) {
+  for (i = 1; i <= length(digits); i++) value = value * 16 + index("123456789abcdef", tolower(substr(digits, i, 1)))
+  return value
+}
+# NUL and half a surrogate pair, which awk and UTF-8 cannot hold, become U+FFFD.
+function utf8(code,    tail, room) {
+  if (!code || int(code / 2048) == 27) code = 65533
+  if (code < 128) return sprintf("%c", code)
+  for (room = 64; code >= room; room /= 2) {
+    tail = sprintf("%c", 128 + code % 64) tail
+    code = int(code / 64)
+  }
+  return sprintf("%c", 256 - 2 * room + code) tail
+}
+
+function json_string(text,    code) {
+  for (code = 1; code < 32; code++) escaped[sprintf("%c", code)] = sprintf("\\u%04x", code)
+  escaped["\""] = "\\\""; escaped["\\"] = "\\\\"; escaped["\n"] = "\\n"
+  return "\"" escape(text) "\""
+}
+function escape(text,    size, half, i, c, result) {
+  half = int((size = length(text)) / 2)
+  if (size > 256) return escape(substr(text, 1, half)) escape(substr(text, half + 1))
+  for (i = 1; i <= size; i++) { c = substr(text, i, 1); result = result "" ((c in escaped) ? escaped[c] : c) }
+  return result
+}
+# At most size bytes of text, in whole characters.
+function clip(text, size) {
+  if (length(text) <= size) return text
+  text = substr(text, 1, size)
+  sub("[\300-\377][\200-\277]*$", "", text)
+  return text "..."
+}
+'
+
+AWK_GUARD=$AWK_JSON'
+# Reads the payload, and sets cwd, project and home.
+function start_guard(paths) {
+  if (!read_json("cwd " paths)) refuse("the hook could not read its payload", "Tell the user.")
+  cwd = absolute(("cwd" in json) ? json["cwd"] : ENVIRON["PWD"])
+  project = ENVIRON["CLAUDE_PROJECT_DIR"] == "" ? cwd : absolute(ENVIRON["CLAUDE_PROJECT_DIR"])
+  home = ENVIRON["HOME"] == "" ? "/nonexistent" : absolute(ENVIRON["HOME"])
+}
+# The caller redirects this to stderr, which is a socket that awk cannot open by name.
+function refuse(what, instead) {
+  gsub("[\001-\010]", "*", what)
+  print "Refused: " what ". " instead
+  exit 2
+}
+function among(word, list) { return index(" " list " ", " " word " ") && !index(word, " ") }
+function within(path, folder) { return index(path "/", folder "/") == 1 }
+# Resolves . and .. without looking at the disk. The root is the empty string.
+function absolute(path,    parts, count, kept, depth, i) {
+  if (substr(path, 1, 1) != "/") path = cwd "/" path
+  count = split(path, parts, "[/]")
+  for (i = 1; i <= count; i++) {
+    if (parts[i] == "..") { if (depth && !index(kept[depth], "\001")) depth-- }
+    else if (parts[i] != "" && parts[i] != ".") kept[++depth] = "/" parts[i]
+  }
+  path = join(kept, 1, depth + 0, "")
+  # On macOS, /tmp and /var are links into /private.
+  return within(path, "/private/tmp") || within(path, "/private/var") ? substr(path, 9) : path
+}
+function glob_regex(glob,    chars, count, i, c, set, regex) {
+  count = split(substr(glob, 1, 1024), chars, "")
+  for (i = 1; i <= count; i++) {
+    c = chars[i]
+    if (c == "*" && chars[i + 1] == "*") { i++; c = chars[i + 1] == "/" && i++ ? "(.*/)?" : ".*" }
+    else if (c == "*" || c == "?") c = c == "*" ? "[^/]*" : "[^/]"
+    else if (c == "[" && match(set = substr(glob, i, 64), /^.[!^]?(a-z|A-Z|0-9|[A-Za-z0-9._])+-?]/)) {
+      c = "[" (index("!^", chars[i + 1]) ? "^" : chars[i + 1]) substr(set, 3, RLENGTH - 2)
+      i += RLENGTH - 1
+    } else if (index("\\^$.[|()+{", c)) c = index("\\^", c) ? "\\" c : "[" c "]"
+    regex = regex c
+  }
+  return regex
+}
+# Splits a parameter at commas. Without any, it may be one name with spaces or several names.
+function split_list(text, items,    count, i) {
+  if (text ~ /[,\n]/) count = split(text, items, "[,\n]")
+  else if ((count = split(text, items, " ")) > 1) items[++count] = text
+  for (i = 1; i <= count; i++) gsub(/^ +| +$/, "", items[i])
+  return count
+}
+'
+
+# Splits tool_input.command as a shell would, and calls the guard's
+#     check_command(name, words, first, count, input)
+# for each simple command, where words[first] is the program that runs once wrappers such as
+# sudo are removed. A redirection to a file is the command ">". The guard returns what the
+# command prints, or "" if it has no idea. Text that only running it would reveal is UNKNOWN.
+AWK_SHELL=$AWK_GUARD'
+function check_payload() {
+  UNKNOWN = "\001"; PIPE = "\002"; QUOTE = "\047"
+  SHELLS = "sh bash dash zsh ksh ash fish csh tcsh"
+  # Each wrapper, and its options that take a value.
+  wrapper["sudo"] = "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type"
+  wrapper["doas"] = "-u -C"
+  wrapper["env"] = "-u -C -S -P --unset --chdir --split-string"
+  wrapper["timeout"] = wrapper["gtimeout"] = "-s -k --signal --kill-after"
+  wrapper["xargs"] = "-a -d -E -I -J -L -n -P -s -i= --arg-file --delimiter --max-args --max-procs --max-chars"
+  wrapper["nice"] = wrapper["ionice"] = wrapper["watch"] = "-n -c --adjustment --class --interval"
+  wrapper["time"] = wrapper["stdbuf"] = wrapper["strace"] = "-o -f -i -e --output --format --input --error"
+  wrapper["exec"] = wrapper["caffeinate"] = wrapper["flock"] = "-a -t -w -E --timeout"
+  wrapper["command"] = wrapper["builtin"] = wrapper["nohup"] = wrapper["setsid"] = wrapper["busybox"] = ""
+  wrapper["taskset"] = wrapper["chrt"] = wrapper["noglob"] = ""
+
+  start_guard("tool_input.command")
+  variable["HOME"] = home; variable["CLAUDE_PROJECT_DIR"] = project
+  if (ENVIRON["TMPDIR"] != "") variable["TMPDIR"] = ENVIRON["TMPDIR"]
+  if (ENVIRON["USER"] != "") variable["USER"] = ENVIRON["USER"]
+  budget = 1000000 + 6 * length(json["tool_input.command"])
+  read_script(json["tool_input.command"], UNKNOWN)
+}
+function spend(amount) {
+  if ((budget -= amount) < 0 || nesting > 40) refuse("this command is too intricate to check", "Split it up.")
+}
+
+# The text to read is `ahead`, then the stack `pending` down to its `bottom`.
+function push_text(text,    half) {
+  if (length(text) <= 128) { spend(length(text)); if (text != "") pending[++top] = text; return }
+  half = int(length(text) / 2)
+  push_text(substr(text, half + 1))
+  push_text(substr(text, 1, half))
+}
+function take(size,    taken) {
+  taken = substr(ahead, 1, size)
+  ahead = substr(ahead, size + 1)
+  while (length(ahead) < 64 && top > bottom) ahead = ahead pending[top--]
+  return taken
+}
+function take_until(end,    text, at) {
+  while (ahead != "" && !(at = index(ahead, end))) append(text, take(length(ahead)))
+  return contents(text) take(at ? at - 1 : 0)
+}
+# Reads text in place of the current input: as commands, or else as a here-document.
+function read_script(text, input, as_document,    outer_ahead, outer_bottom) {
+  outer_ahead = ahead; outer_bottom = bottom
+  ahead = ""; bottom = top + 0
+  push_text(text)
+  take(0)
+  text = as_document ? read_quoted("") : read_commands("", input)
+  ahead = outer_ahead; bottom = outer_bottom
+  return text
+}
+# Runs text, or else what is ahead up to its ")", without moving this shell. Returns its output.
+function subshell(text, input, mode,    outer_cwd) {
+  outer_cwd = cwd
+  text = mode == "" ? read_script(text, input) : read_commands(mode, input)
+  cwd = outer_cwd
+  return substr(text, length(text)) == "\n" ? substr(text, 1, length(text) - 1) : text
+}
+
+# The mode is "" for a script, and inside parentheses "commands", "arithmetic" or "array".
+function read_commands(mode, outer_input,    words, count, c, input, output, printed, cases, word) {
+  nesting++; spend(0)
+  input = outer_input
+  do {
+    c = substr(ahead, 1, 1)
+    if (c == " " || c == "\t") take(1)
+    else if (c == "\\" && substr(ahead, 2, 1) == "\n") take(2)
+    else if (c == "#" && mode != "arithmetic") take_until("\n")
+    else if (c != "" && index("<>&0123456789", c) && substr(ahead, 2, 1) != "(" && match(ahead, /^([0-9]*[<>]|&>)[<>&|]?[<-]?/)) {
+      word = take(RLENGTH)
+      if (mode != "arithmetic") input = redirect(word, input)
+    } else if (c != "" && !index(";&|()\n", c)) {
+      word = read_word()
+      if (!count && among(word, "case esac")) cases += word == "case" ? 1 : -1
+      if (count || !among(word, "if then elif else fi while until do done esac { } ! coproc")) {
+        words[++count] = word
+        if (has_pattern || (-count in words)) words[-count] = has_pattern
+      }
+      if (word == "{" && words[1] == "function") count = 0
+    } else {
+      take(1)
+      if (c == "(") {
+        word = count && words[count] ~ /=$/ ? "array" : mode == "arithmetic" ? mode : paren_mode()
+        if (word == "array") words[count] = words[count] UNKNOWN
+        output = subshell("", input, word)
+        continue
+      }
+      if (count && mode != "array" && !(c == ")" && cases > 0)) output = run(words, 1, count, input)
+      else if (c == "\n" && !count && output == "") continue
+      count = 0
+      if (c == "|" && substr(ahead, 1, 1) != "|") { input = output; output = ""; continue }
+      if (c == "|") take(1)
+      if (length(printed) < 4096) printed = printed output
+      input = outer_input
+      if (substr(ahead, 1, 2) != " }") output = ""
+      if (c == ")" && mode != "" && cases <= 0) break
+    }
+  } while (c != "")
+  nesting--
+  return printed
+}
+function paren_mode() { return substr(ahead, 1, 1) == "(" ? "arithmetic" : "commands" }
+
+# Returns what the command now has on its stdin.
+function redirect(operator, input,    words, quoted) {
+  while (ahead != "" && index(" \t", substr(ahead, 1, 1))) take(1)
+  if (operator ~ /^[0-9]*<<-?$/) {
+    quoted = ahead ~ /^[^ \t\n;&|<>()]*["\047\\]/
+    return read_here_document(read_word(), quoted, index(operator, "-"))
+  }
+  words[1] = ">"; words[2] = read_word()
+  if (index(operator, "<<<")) return words[2] "\n"
+  if (!index(operator, ">")) return file_text(words[2], input)
+  if (operator !~ /&-?$/ || words[2] !~ /^[0-9]*$/) check_command(">", words, 1, 2, input)
+  return input
+}
+function file_text(file, input) {
+  return index(file, PIPE) == 1 ? substr(file, 2) : among(file, "- /dev/stdin") ? input : UNKNOWN
+}
+# Lifts the body out from below the current line, so that its command can be given it.
+function read_here_document(delimiter, quoted, strip_tabs,    rest, line, body) {
+  do { append(rest, line = take_until("\n")); append(rest, take(1)) } while (line ~ /\\$/)
+  while (ahead != "") {
+    line = take_until("\n")
+    take(1)
+    if (strip_tabs) sub(/^\t+/, "", line)
+    if (line == delimiter) break
+    if (nesting > 1 && index(line, delimiter ")") == 1) { append(rest, substr(line, length(delimiter) + 1) "\n"); break }
+    append(body, line "\n")
+  }
+  if (ahead != "") pending[++top] = ahead
+  ahead = ""
+  push_text(contents(rest))
+  take(0)
+  return quoted ? contents(body) : read_script(contents(body), "", 1)
+}
+
+# Also sets has_pattern: whether the word has unquoted wildcards or braces.
+function read_word(    word, c, text, pattern) {
+  if (index(ahead, "~") == 1) text = read_tilde()
+  else if (index("<>", substr(ahead, 1, 1)) && substr(ahead, 2, 1) == "(") { take(2); text = PIPE subshell("", UNKNOWN, "commands") }
+  while ((c = substr(ahead, 1, 1)) != "" && !index(" \t\n;&|()<>", c)) {
+    if (length(text) > 256) { append(word, text); text = "" }
+    if (c == "\\") { c = substr(take(2), 2); if (c != "\n") text = text c }
+    else if (c == QUOTE) { take(1); text = text take_until(QUOTE); take(1) }
+    else if (c == "\"") { take(1); text = text read_quoted("\"") }
+    else if (c == "$" && substr(ahead, 2, 1) == QUOTE) { take(2); text = text read_escaped(QUOTE) }
+    else if (c == "$" && substr(ahead, 2, 1) == "\"") take(1)
+    else if (c == "$" || c == "`") text = text read_expansion()
+    else {
+      c = take(match(ahead, /[ \t\n;&|()<>"\047\\$`]/) ? RSTART - 1 : length(ahead))
+      if (c ~ /[*?[{]/) pattern = 1
+      text = text c
+    }
+  }
+  has_pattern = pattern
+  return ("blocks" in word) ? contents(word) text : text ""
+}
+function read_tilde(    user) {
+  match(ahead, /^~[A-Za-z0-9_.+-]*/)
+  if (RLENGTH < length(ahead) && !index("/ \t\n;&|()<>", substr(ahead, RLENGTH + 1, 1))) return ""
+  user = substr(take(RLENGTH), 2)
+  if (user == "" || user == ENVIRON["USER"]) return value_of("HOME")
+  return user == "+" ? value_of("PWD") : user == "-" ? value_of("OLDPWD") : "/home/" user
+}
+function read_quoted(end,    text, c) {
+  while ((c = substr(ahead, 1, 1)) != end && c != "") {
+    if (c == "$" || c == "`") append(text, read_expansion())
+    else if (c != "\\") append(text, take(match(substr(ahead, 2), /["\\$`]/) ? RSTART : length(ahead)))
+    else if ((c = take(2)) != "\\\n") append(text, index("$`\\" end, substr(c, 2)) ? substr(c, 2) : c)
+  }
+  take(1)
+  return contents(text)
+}
+# The inside of backticks, or of dollar-quotes.
+function read_escaped(end,    text, c) {
+  while ((c = take(1)) != end && c != "") {
+    if (c == "\\" && !index("\\$" end, c = take(1))) c = end == QUOTE && c == "n" ? "\n" : "\\" c
+    append(text, c)
+  }
+  return contents(text)
+}
+function read_expansion(    name, operator, fallback, c) {
+  if (take(1) == "`") return subshell(read_escaped("`"), UNKNOWN)
+  c = substr(ahead, 1, 1)
+  if (c == "(") { take(1); return subshell("", UNKNOWN, paren_mode()) }
+  if (c != "{") return match(ahead, /^([A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-])/) ? value_of(take(RLENGTH)) : "$"
+  match(ahead, /^.[A-Za-z0-9_]*/)
+  name = substr(take(RLENGTH), 2)
+  if (match(ahead, /^(:?[-=?]|%\/[}])/)) operator = substr(ahead, RLENGTH, 1)
+  if (operator != "") take(operator == "}" ? 2 : RLENGTH)
+  nesting++; spend(0)
+  while ((c = substr(ahead, 1, 1)) != "}" && c != "") {
+    if (c == "$" || c == "`") append(fallback, read_expansion())
+    else if (c == "\"") { take(1); append(fallback, read_quoted(c)) }
+    else append(fallback, take(c == "\\" ? 2 : 1))
+  }
+  nesting--
+  take(1)
+  if (name == "TMPDIR" && operator == "-" && !(name in variable)) return contents(fallback)
+  return operator != "" || contents(fallback) == "" ? value_of(name) : UNKNOWN
+}
+function value_of(name) {
+  if (name == "PWD") variable[name] = cwd == "" ? "/" : cwd
+  if (!(name in variable)) return UNKNOWN
+  spend(length(variable[name]))
+  return variable[name]
+}
+function assign(word,    at, value) {
+  if (!is_assignment(word)) return
+  value = substr(word, (at = index(word, "=")) + 1)
+  if (within(value, "~")) value = home substr(value, 2)
+  if (substr(word, at - 1, 1) == "+") { at--; value = UNKNOWN }
+  variable[substr(word, 1, at - 1)] = value == "" ? UNKNOWN : value
+}
+function is_assignment(word) { return word ~ /^[A-Za-z_][A-Za-z0-9_]*[+]?=/ }
+function folder_at(path) { return index(path, UNKNOWN) == 1 ? "/" UNKNOWN : absolute(substr(path, 1, 4096)) }
+
+# Sorts words[i..count] into option[NAME] and operand[1..operands], which holds their positions.
+# Options in `valued` take a value; written as "-x=", only an attached one.
+# With `stop`, returns the position of the first operand and leaves the rest alone.
+function read_options(words, i, count, valued, stop,    word, at, name) {
+  split("", option); operands = 0; valued = " " valued " "
+  for (; i <= count; i++) {
+    word = words[i]
+    if (("--" in option) || substr(word, 1, 1) != "-" || word == "-") {
+      if (stop && word != "-") break
+      operand[++operands] = i
+    } else if (word == "--") option[word] = operands
+    else if (substr(word, 2, 1) == "-") {
+      if ((at = index(word, "="))) option[substr(word, 1, at - 1)] = substr(word, at + 1)
+      else option[word] = index(valued, " " word) ? words[++i] : ""
+    } else for (at = 2; at <= length(word) && at < 40; at++) {
+      option[name = "-" substr(word, at, 1)] = ""
+      if (!index(valued, " " name)) continue
+      option[name] = at < length(word) || index(valued, " " name "=") ? substr(word, at + 1) : words[++i]
+      break
+    }
+  }
+  return i
+}
+# Whether any of these options, or an abbreviation of one, was given. Sets option_value.
+function given(list,    names, i, size) {
+  for (i = split(list, names, " "); i; i--)
+    for (size = length(names[i]); size > 2 || size == length(names[i]); size--)
+      if (substr(names[i], 1, size) in option) { option_value = option[substr(names[i], 1, size)]; return 1 }
+  return 0
+}
+function program_name(word,    parts, count) {
+  if (!index(word, "/")) return word
+  count = split(word, parts, "/")
+  return parts[count]
+}
+
+# Follows one simple command, and returns its output.
+function run(words, first, count, input,    i, name, output) {
+  for (i = first; i <= count && is_assignment(words[i]); ) i++
+  name = i > count ? "export" : program_name(words[i])
+  if (among(name, "export local declare readonly typeset")) { while (first <= count) assign(words[first++]); return "" }
+  if (among(name, "for read unset")) { while (++i <= count && words[i] != "in") delete variable[words[i]]; return "" }
+  if (among(name, "cd pushd popd")) return change_folder(name, words, i, count)
+  if (name == "pwd") return value_of("PWD") "\n"
+  if (name == "echo" || name == "printf") return printed_text(name, words, i, count)
+  if (name == "cat" && count <= i + 1) return i == count ? input : file_text(words[count], input)
+  if (name == "eval") return read_script(join(words, i + 1, count, " "), input)
+  if (name == "trap" && i < count) return subshell(words[i + 1], UNKNOWN)
+  if ((name == "source" || name == ".") && i < count) return read_script(file_text(words[i + 1], input), UNKNOWN)
+  if (name == "su" || among(name, SHELLS)) return run_shell(name, words, i, count, input)
+  if (name in wrapper) return run_wrapper(name, words, i, count, input)
+  output = check_command(name, words, i, count, input)
+  return output == "" ? UNKNOWN : output
+}
+function change_folder(name, words, i, count,    target) {
+  i = read_options(words, i + 1, count, "", 1)
+  if (name == "popd") target = pushed ? folder_stack[pushed--] : UNKNOWN
+  else target = i <= count ? words[i] : value_of(operands ? "OLDPWD" : "HOME")
+  variable["OLDPWD"] = value_of("PWD")
+  if (name == "pushd") folder_stack[++pushed] = value_of("PWD")
+  cwd = folder_at(target)
+  return ""
+}
+function printed_text(name, words, i, count,    text) {
+  if (i < count && among(words[i + 1], "-n -e -ne -en -- %s %s\\n %s\\0")) i++
+  text = join(words, i + 1, count, " ")
+  if (name == "printf" && index(text, "%")) return UNKNOWN
+  if (length(text) < 4096) gsub(/\\n/, "\n", text)
+  return text "\n"
+}
+function run_shell(name, words, i, count, input,    n) {
+  i = read_options(words, i + 1, count, "-o -O --rcfile --init-file" (name == "su" ? " -c -s --command --shell" : ""), name != "su")
+  if (name == "su") return subshell(given("-c --command") ? option_value : input, UNKNOWN)
+  while (i < count && index(words[i], "+") == 1) i += words[i] == "+o" ? 2 : 1
+  if ("-n" in option) return ""
+  if (!("-c" in option)) return subshell(i > count || ("-s" in option) ? input : file_text(words[i], input), UNKNOWN) UNKNOWN
+  if (i > count) return ""
+  for (n = 0; i + 1 + n <= count && n < 10; n++) variable[n] = words[i + 1 + n]
+  if (n > 1) variable["@"] = variable[1]
+  input = subshell(words[i], input)
+  while (n--) delete variable[n]
+  delete variable["@"]
+  return input
+}
+function run_wrapper(name, words, i, count, input,    outer_cwd, output) {
+  i = read_options(words, i + 1, count, wrapper[name], 1) + among(name, "timeout gtimeout flock taskset chrt")
+  if (name == "command" && given("-v -V")) return UNKNOWN
+  nesting++; spend(0)
+  outer_cwd = cwd
+  if (name == "env" && given("-C --chdir") || name == "sudo" && given("-D --chdir")) cwd = folder_at(option_value)
+  if (name == "env" && given("-S --split-string")) output = subshell(option_value " " join(words, i, count, " "), input)
+  else if (name == "watch" || name == "flock" && words[i] == "-c") output = subshell(join(words, i + (name == "flock"), count, " "), input)
+  else if (i > count) output = among(name, "sudo doas") && given("-s -i --shell --login") ? subshell(input, UNKNOWN) : UNKNOWN
+  else if (name != "xargs") output = run(words, i, count, input)
+  else output = run_each(words, i, count, input, given("-I -J -i --replace") ? (option_value == "" ? "{}" : option_value) : "")
+  if (!among(name, "command builtin time")) cwd = outer_cwd
+  nesting--
+  return output
+}
+# Runs a command for each item of a list, put in place of the placeholder or else at the end.
+function run_each(words, first, count, list, placeholder,    items, total, item, i, at, copy, size) {
+  if (length(list) > 4096) list = UNKNOWN
+  total = split(list, items, placeholder != "" || list ~ /[\001-\010]/ ? "\n" : " ")
+  if (!total) items[++total] = UNKNOWN
+  for (item = 1; item <= total; item++) {
+    if (items[item] == "") continue
+    spend(10 * (count - first))
+    size = 0
+    for (i = first; i <= count; i++) {
+      at = placeholder == "" ? 0 : index(words[i], placeholder)
+      copy[++size] = at ? substr(words[i], 1, at - 1) items[item] substr(words[i], at + length(placeholder)) : words[i]
+      copy[-size] = at || words[-i]
+    }
+    if (placeholder == "") { copy[++size] = items[item]; copy[-size] = 1 }
+    run(copy, 1, size, UNKNOWN)
+  }
+  return UNKNOWN
+}
+'
