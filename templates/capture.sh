@@ -20,7 +20,7 @@ BEGIN {
   read_json("hook_event_name tool_name")
   kind = substr(json["hook_event_name"] (("tool_name" in json) ? "-" json["tool_name"] : ""), 1, 150)
   gsub(/[^A-Za-z0-9_-]/, "_", kind)
-  print kind == "" ? "unknown" : kind
+  print (kind == "" ? "unknown" : kind)
 }')
 
 enter_private_folder payloads

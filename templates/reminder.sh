@@ -17,7 +17,7 @@ END {
   space = "([\001- ]|\302\240|\341\232\200|\342[\200\201].|\343\200\200|\357\273\277)"
   if (event ~ /^(UserPromptSubmit|SessionStart)?$/ && text !~ "^[{]|^" space "|" space "$") { print text; exit }
   for (i = 1; i < 93; i++) if (i < 32 || i == 34 || i == 92) escaped[sprintf("%c", i)] = sprintf("\\u%04x", i)
-  printf "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",\"additionalContext\":\"", event == "" ? "UserPromptSubmit" : event
+  printf "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",\"additionalContext\":\"", (event == "" ? "UserPromptSubmit" : event)
   count = split(text, chars, "")
   for (i = 1; i <= count; i++) printf "%s", (chars[i] in escaped) ? escaped[chars[i]] : chars[i]
   print "\"}}"
