@@ -9,10 +9,10 @@
 #
 # It catches accidents, and is not a sandbox.
 
-# shellcheck source=/dev/null
+# shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec awk "$AWK_SHELL"'
+LC_ALL=C exec "$awk" "$AWK_SHELL"'
 BEGIN {
   # Stand-ins for what curl prints, and for the files that find selects.
   DOWNLOAD = "\003"; SOME_FILES = "\004"; ALL_FILES = "\005"
@@ -21,12 +21,12 @@ BEGIN {
 }
 
 function check_command(name, words, first, count, input,    i) {
-  if (name == DOWNLOAD || runs_download(name, words, first, count, input))
+  if (runs_download(name, words, first, count, input))
     refuse("this would run a download unread", "Save it to a file, read it, and then run that file.")
   if (among(name, "curl wget fetch http https xh")) return DOWNLOAD
   if (name == "git" && join(words, first + 1, count, " ") == "rev-parse --show-toplevel" && within(cwd, project)) return project
   if (name == "find") return check_find(words, first, count)
-  if (name == "ls" && first == count) return "*"
+  if (name == "ls" && (first == count || first + 1 == count && among(words[count], "-1 -a -A"))) return "*"
 
   if (name == "rm") {
     read_options(words, first + 1, count, "")
@@ -40,13 +40,14 @@ function check_command(name, words, first, count, input,    i) {
   return index(input, DOWNLOAD) ? DOWNLOAD : ""
 }
 function runs_download(name, words, first, count, input) {
-  if (name !~ /^(python[0-9.]*|perl|ruby|node|php)$/) return 0
+  if (index(name, DOWNLOAD)) return name == words[first]
+  if (name !~ "^(python[0-9.]*|perl|ruby|node|php)$") return 0
   return index(first == count ? input : file_text(words[first + 1], input), DOWNLOAD)
 }
 
 function check_disks(name, words, first, count,    i) {
-  if (name ~ /^(mkfs|mke2fs|mkdosfs|mkntfs|mkswap|newfs)([._]|$)/ && !among(words[count], "--help -h --version -V") ||
-      name == "diskutil" && tolower(words[first + 1]) ~ /erase|zerodisk|partitiondisk/)
+  if (name ~ "^(mkfs|mke2fs|mkdosfs|mkntfs|mkswap|newfs)([._]|$)" && !among(words[count], "--help -h --version -V") ||
+      name == "diskutil" && tolower(words[first + 1]) ~ "erase|zerodisk|partitiondisk")
     refuse(name " would format a disk", ASK)
   if (name == ">") check_write(words[count])
   else if (name == "dd") {
@@ -58,21 +59,22 @@ function check_disks(name, words, first, count,    i) {
   }
 }
 function check_write(file,    parts) {
-  split(file = folder_at(file), parts, "/")
+  split(file = resolve(file), parts, "/")
   if (parts[2] != "dev" || parts[3] == "" || index(parts[3], UNKNOWN) == 1) return
   if (!among(parts[3], "null zero full random urandom stdin stdout stderr tty fd pts shm tcp udp"))
     refuse("this would write to the device " clip(file, 200), "Write to a regular file. " ASK)
 }
 
 function found_by_find(path) { return index(path, SOME_FILES) || index(path, ALL_FILES) }
-function check_find(words, first, count,    i, roots, total, word, filtered, names_git, selection, root, found, start) {
+# Returns what find prints. Tests that nearly everything passes, such as -type f, are no filter.
+function check_find(words, first, count,    i, roots, total, word, filtered, type, shallow, names_git, selection, root, found, start) {
   for (i = first + 1; i <= count && among(words[i], "-H -L -P -E -X -x -s -d -O1 -O2 -O3 --"); ) i++
-  while (i <= count && words[i] !~ /^[-(!]/) { roots[++total] = words[i]; roots[-total] = words[-i]; i++ }
+  while (i <= count && words[i] !~ "^[-(!]") { roots[++total] = words[i]; roots[-total] = words[-i]; i++ }
   if (!total) roots[++total] = "."
   for (; i <= count + 1; i++) {
     word = i > count ? "" : words[i]
     if (word == "" || among(word, "-delete -exec -execdir -ok -okdir")) {
-      selection = names_git ? "/.git/" ALL_FILES : "/" (filtered ? SOME_FILES : ALL_FILES)
+      selection = names_git ? "/.git/" ALL_FILES : "/" (filtered || shallow && type == "f" ? SOME_FILES : ALL_FILES)
       spend(10 * total)
       found = ""
       for (root = 1; root <= total; root++) {
@@ -88,8 +90,8 @@ function check_find(words, first, count,    i, roots, total, word, filtered, nam
     } else if (among(word, "-name -iname -path -ipath -wholename -regex")) {
       if (!among(words[++i], "* ./* .*") || words[i] == ".*" && word != "-regex") filtered = 1
       if (among(words[i], ".git ./.git") && !among(words[i - 2], "! -not")) names_git = 1
-    } else if (word == "-type") { if (!among(words[++i], "f d")) filtered = 1 }
-    else if (among(word, "-mindepth -maxdepth")) i++
+    } else if (word == "-type") { if (!among(type = words[++i], "f d")) filtered = 1 }
+    else if (among(word, "-mindepth -maxdepth")) { i++; if (word == "-maxdepth") shallow = 1 }
     else if (among(word, "-o -or")) { if (words[i - 1] == "-prune") names_git = 0 }
     else if (!among(word, "-depth -xdev -mount -follow -print -print0 -ls -true -a -and -not ! ( )")) filtered = 1
   }
@@ -101,7 +103,7 @@ function check_target(action, target, is_pattern,    choices, i, before, after) 
   if (length(target) > 4096) return
   spend(length(target))
   if (index(target, "\n")) i = split(target, choices, "\n")
-  else if (is_pattern && match(target, /[{][^{}]*,[^{}]*[}]/)) {
+  else if (is_pattern && match(target, "[{][^{}]*,[^{}]*[}]")) {
     before = substr(target, 1, RSTART - 1); after = substr(target, RSTART + RLENGTH)
     i = split(substr(target, RSTART + 1, RLENGTH - 2), choices, ",")
   } else if (target != "") check_path(action, target, is_pattern)
@@ -111,11 +113,10 @@ function check_target(action, target, is_pattern,    choices, i, before, after) 
 }
 function check_path(action, target, is_pattern,    path, problem, at) {
   if (index(target, DOWNLOAD)) return
-  path = folder_at(within(target, "~") && is_pattern ? home substr(target, 2) : target)
+  path = resolve(within(target, "~") && is_pattern ? home substr(target, 2) : target)
   if (index(path, UNKNOWN)) {
     # Only a known folder above the unknown part can settle it.
-    at = substr(path, 1, index(path, UNKNOWN))
-    at = parent(at)
+    at = parent(substr(path, 1, index(path, UNKNOWN)))
     if (within(project, at) || within("/tmp", at) || within(temp_folder(), at)) return
     path = at "/" UNKNOWN
   }
@@ -130,16 +131,16 @@ function check_path(action, target, is_pattern,    path, problem, at) {
 function project_loss(path, is_pattern,    inner, parts) {
   inner = substr(path, length(project) + 2)
   if (inner == "") return "the project itself"
-  if (inner == ALL_FILES || is_pattern && inner ~ /^[?]?[*][*\/]*(\005)?$/) return "all that the project holds"
+  if (inner == ALL_FILES || is_pattern && inner ~ "^[?]?[*][*/]*(\005)?$") return "all that the project holds"
   if (within(home, path)) return "the home folder"
   split(inner, parts, "/")
   if (parts[1] != ".git" && !(is_pattern && index(inner, ".") == 1 && ".git" ~ "^" glob_regex(parts[1]) "$")) return ""
   # Git itself tells people to remove stale locks and rebases.
-  if (inner ~ /[.]lock$/ || among(parts[2], "rebase-merge rebase-apply") || index(inner, SOME_FILES)) return ""
+  if (inner ~ "[.]lock$" || among(parts[2], "rebase-merge rebase-apply") || index(inner, SOME_FILES)) return ""
   return "the history of the project"
 }
-function parent(path) { return absolute(substr(path, 1, length(path) - 1) "x/..") }
-function temp_folder() { return index(ENVIRON["TMPDIR"], "/") == 1 && absolute(ENVIRON["TMPDIR"]) != "" ? absolute(ENVIRON["TMPDIR"]) : "/tmp" }
+function parent(path) { sub("/[^/]*$", "", path); return path }
+function temp_folder() { return ENVIRON["TMPDIR"] ~ "^/+[^/]" ? absolute(ENVIRON["TMPDIR"]) : "/tmp" }
 function is_temporary(path, is_pattern) {
   return is_scratch(path, is_pattern, "/tmp") || is_scratch(path, is_pattern, temp_folder())
 }

@@ -10,10 +10,10 @@
 #
 # It catches accidents, and is not a sandbox.
 
-# shellcheck source=/dev/null
+# shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec awk "$AWK_SHELL"'
+LC_ALL=C exec "$awk" "$AWK_SHELL"'
 BEGIN {
   # The options that take a value, so that a message is never read as a flag.
   takes_value["commit"] = "-m -F -C -c -t -u= -S= --message --file --author --date --template --trailer --fixup --squash"
@@ -34,7 +34,7 @@ function check_command(name, words, first, count,    i, folder, settings, action
   if (name != "git") return ""
   folder = cwd
   for (i = first + 1; i <= count && index(words[i], "-") == 1; i++) {
-    if (words[i] == "-C") folder = folder_at(words[i + 1] ~ /^[\/\001]/ ? words[i + 1] : folder "/" words[i + 1])
+    if (words[i] == "-C") folder = resolve(words[i + 1] ~ /^[\/\001]/ ? words[i + 1] : folder "/" words[i + 1])
     if (among(words[i], "-C -c --git-dir --work-tree --namespace --config-env")) i++
   }
   if (i > count) return ""
@@ -42,7 +42,7 @@ function check_command(name, words, first, count,    i, folder, settings, action
   action = words[i]
   read_options(words, i + 1, count, takes_value[action])
   if ("--help" in option) return ""
-  if (action == "rev-parse" && given("--show-toplevel")) return ":/"
+  if (action == "rev-parse" && given("--show-toplevel")) return project
 
   if (among(action, "commit push merge pull rebase am cherry-pick revert")) check_hooks(action, settings)
   if (action == "push") check_push(words, folder)

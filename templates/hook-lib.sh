@@ -5,10 +5,15 @@
 #
 # In some awks substr, gsub and concatenation cost as much as the whole string.
 # So long text is always cut into small pieces first, which keeps the time linear.
+# Most regular expressions are strings, which gawk compiles only when it needs them.
 # By awk convention, the parameters after a wide gap are local variables.
 # shellcheck disable=SC2016,SC2034
 
 project=${CLAUDE_PROJECT_DIR:-$PWD}
+
+# Any awk will do, but guards run on every tool call and mawk starts fastest.
+awk="awk"
+command -v mawk >/dev/null && awk=mawk
 
 # json_get PATH...: prints the first of these fields, such as tool_input.command, that stdin has.
 json_get() {
@@ -222,7 +227,7 @@ function glob_regex(glob,    chars, count, i, c, set, regex) {
     c = chars[i]
     if (c == "*" && chars[i + 1] == "*") { i++; c = chars[i + 1] == "/" && i++ ? "(.*/)?" : ".*" }
     else if (c == "*" || c == "?") c = c == "*" ? "[^/]*" : "[^/]"
-    else if (c == "[" && match(set = substr(glob, i, 64), /^.[!^]?(a-z|A-Z|0-9|[A-Za-z0-9._])+-?]/)) {
+    else if (c == "[" && match(set = substr(glob, i, 64), "^.[!^]?(a-z|A-Z|0-9|[A-Za-z0-9._])+-?]")) {
       c = "[" (index("!^", chars[i + 1]) ? "^" : chars[i + 1]) substr(set, 3, RLENGTH - 2)
       i += RLENGTH - 1
     } else if (index("\\^$.[|()+{", c)) c = index("\\^", c) ? "\\" c : "[" c "]"
@@ -232,9 +237,9 @@ function glob_regex(glob,    chars, count, i, c, set, regex) {
 }
 # Splits a parameter at commas. Without any, it may be one name with spaces or several names.
 function split_list(text, items,    count, i) {
-  if (text ~ /[,\n]/) count = split(text, items, "[,\n]")
+  if (text ~ "[,\n]") count = split(text, items, "[,\n]")
   else if ((count = split(text, items, " ")) > 1) items[++count] = text
-  for (i = 1; i <= count; i++) gsub(/^ +| +$/, "", items[i])
+  for (i = 1; i <= count; i++) gsub("^ +| +$", "", items[i])
   return count
 }
 '
@@ -255,7 +260,7 @@ function check_payload() {
   wrapper["timeout"] = wrapper["gtimeout"] = "-s -k --signal --kill-after"
   wrapper["xargs"] = "-a -d -E -I -J -L -n -P -s -i= --arg-file --delimiter --max-args --max-procs --max-chars"
   wrapper["nice"] = wrapper["ionice"] = wrapper["watch"] = "-n -c --adjustment --class --interval"
-  wrapper["time"] = wrapper["stdbuf"] = wrapper["strace"] = "-o -f -i -e --output --format --input --error"
+  wrapper["time"] = wrapper["stdbuf"] = "-o -f -i -e --output --format --input --error"
   wrapper["exec"] = wrapper["caffeinate"] = wrapper["flock"] = "-a -t -w -E --timeout"
   wrapper["command"] = wrapper["builtin"] = wrapper["nohup"] = wrapper["setsid"] = wrapper["busybox"] = ""
   wrapper["taskset"] = wrapper["chrt"] = wrapper["noglob"] = ""
@@ -267,8 +272,9 @@ function check_payload() {
   budget = 1000000 + 6 * length(json["tool_input.command"])
   read_script(json["tool_input.command"], UNKNOWN)
 }
+# Bounds the work that eval, variables and braces multiply, and the depth, as mawk has a small stack.
 function spend(amount) {
-  if ((budget -= amount) < 0 || nesting > 40) refuse("this command is too intricate to check", "Split it up.")
+  if ((budget -= amount) < 0 || nesting > 16) refuse("this command is too intricate to check", "Split it up.")
 }
 
 # The text to read is `ahead`, then the stack `pending` down to its `bottom`.
@@ -315,7 +321,7 @@ function read_commands(mode, outer_input,    words, count, c, input, output, pri
     if (c == " " || c == "\t") take(1)
     else if (c == "\\" && substr(ahead, 2, 1) == "\n") take(2)
     else if (c == "#" && mode != "arithmetic") take_until("\n")
-    else if (c != "" && index("<>&0123456789", c) && substr(ahead, 2, 1) != "(" && match(ahead, /^([0-9]*[<>]|&>)[<>&|]?[<-]?/)) {
+    else if (c != "" && index("<>&0123456789", c) && substr(ahead, 2, 1) != "(" && match(ahead, "^([0-9]*[<>]|&>)[<>&|]*")) {
       word = take(RLENGTH)
       if (mode != "arithmetic") input = redirect(word, input)
     } else if (c != "" && !index(";&|()\n", c)) {
@@ -329,19 +335,20 @@ function read_commands(mode, outer_input,    words, count, c, input, output, pri
     } else {
       take(1)
       if (c == "(") {
-        word = count && words[count] ~ /=$/ ? "array" : mode == "arithmetic" ? mode : paren_mode()
+        word = count && words[count] ~ "=$" ? "array" : mode == "arithmetic" ? mode : paren_mode()
         if (word == "array") words[count] = words[count] UNKNOWN
+        else if (index(ahead, ")") == 1) count = 0  # A function definition.
         output = subshell("", input, word)
         continue
       }
       if (count && mode != "array" && !(c == ")" && cases > 0)) output = run(words, 1, count, input)
       else if (c == "\n" && !count && output == "") continue
       count = 0
-      if (c == "|" && substr(ahead, 1, 1) != "|") { input = output; output = ""; continue }
-      if (c == "|") take(1)
+      if (c == "|" && index("|&", word = substr(ahead, 1, 1))) take(1)
+      if (c == "|" && word != "|") { input = output; output = ""; continue }
       if (length(printed) < 4096) printed = printed output
       input = outer_input
-      if (substr(ahead, 1, 2) != " }") output = ""
+      if (substr(ahead, 1, 2) != " }") output = ""  # A group may yet pipe it on.
       if (c == ")" && mode != "" && cases <= 0) break
     }
   } while (c != "")
@@ -351,16 +358,17 @@ function read_commands(mode, outer_input,    words, count, c, input, output, pri
 function paren_mode() { return substr(ahead, 1, 1) == "(" ? "arithmetic" : "commands" }
 
 # Returns what the command now has on its stdin.
-function redirect(operator, input,    words, quoted) {
+function redirect(operator, input,    words, quoted, strip_tabs) {
+  if ((strip_tabs = operator == "<<" && index(ahead, "-") == 1)) take(1)
   while (ahead != "" && index(" \t", substr(ahead, 1, 1))) take(1)
-  if (operator ~ /^[0-9]*<<-?$/) {
-    quoted = ahead ~ /^[^ \t\n;&|<>()]*["\047\\]/
-    return read_here_document(read_word(), quoted, index(operator, "-"))
+  if (operator ~ "^[0-9]*<<$") {
+    quoted = ahead ~ "^[^ \t\n;&|<>()]*[\"\047\\\\]"
+    return read_here_document(read_word(), quoted, strip_tabs)
   }
   words[1] = ">"; words[2] = read_word()
   if (index(operator, "<<<")) return words[2] "\n"
   if (!index(operator, ">")) return file_text(words[2], input)
-  if (operator !~ /&-?$/ || words[2] !~ /^[0-9]*$/) check_command(">", words, 1, 2, input)
+  if (!index(operator, ">&") || index(words[2], "/")) check_command(">", words, 1, 2, input)
   return input
 }
 function file_text(file, input) {
@@ -368,11 +376,11 @@ function file_text(file, input) {
 }
 # Lifts the body out from below the current line, so that its command can be given it.
 function read_here_document(delimiter, quoted, strip_tabs,    rest, line, body) {
-  do { append(rest, line = take_until("\n")); append(rest, take(1)) } while (line ~ /\\$/)
+  do { append(rest, line = take_until("\n")); append(rest, take(1)) } while (line ~ "\\\\$")
   while (ahead != "") {
     line = take_until("\n")
     take(1)
-    if (strip_tabs) sub(/^\t+/, "", line)
+    if (strip_tabs) sub("^\t+", "", line)
     if (line == delimiter) break
     if (nesting > 1 && index(line, delimiter ")") == 1) { append(rest, substr(line, length(delimiter) + 1) "\n"); break }
     append(body, line "\n")
@@ -384,7 +392,7 @@ function read_here_document(delimiter, quoted, strip_tabs,    rest, line, body) 
   return quoted ? contents(body) : read_script(contents(body), "", 1)
 }
 
-# Also sets has_pattern: whether the word has unquoted wildcards or braces.
+# Also sets has_pattern: whether the word has unquoted wildcards or braces, which words[-i] keeps.
 function read_word(    word, c, text, pattern) {
   if (index(ahead, "~") == 1) text = read_tilde()
   else if (index("<>", substr(ahead, 1, 1)) && substr(ahead, 2, 1) == "(") { take(2); text = PIPE subshell("", UNKNOWN, "commands") }
@@ -395,7 +403,7 @@ function read_word(    word, c, text, pattern) {
     else if (c == "\"") { take(1); text = text read_quoted("\"") }
     else if (c == "$" && substr(ahead, 2, 1) == QUOTE) { take(2); text = text read_escaped(QUOTE) }
     else if (c == "$" && substr(ahead, 2, 1) == "\"") take(1)
-    else if (c == "$" || c == "`") text = text read_expansion()
+    else if (c == "$" || c == "`") { c = read_expansion(); text = text c; if (index(c, "*")) pattern = 1 }
     else {
       c = take(match(ahead, /[ \t\n;&|()<>"\047\\$`]/) ? RSTART - 1 : length(ahead))
       if (c ~ /[*?[{]/) pattern = 1
@@ -406,7 +414,7 @@ function read_word(    word, c, text, pattern) {
   return ("blocks" in word) ? contents(word) text : text ""
 }
 function read_tilde(    user) {
-  match(ahead, /^~[A-Za-z0-9_.+-]*/)
+  match(ahead, "^~[A-Za-z0-9_.+-]*")
   if (RLENGTH < length(ahead) && !index("/ \t\n;&|()<>", substr(ahead, RLENGTH + 1, 1))) return ""
   user = substr(take(RLENGTH), 2)
   if (user == "" || user == ENVIRON["USER"]) return value_of("HOME")
@@ -434,9 +442,9 @@ function read_expansion(    name, operator, fallback, c) {
   c = substr(ahead, 1, 1)
   if (c == "(") { take(1); return subshell("", UNKNOWN, paren_mode()) }
   if (c != "{") return match(ahead, /^([A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-])/) ? value_of(take(RLENGTH)) : "$"
-  match(ahead, /^.[A-Za-z0-9_]*/)
+  match(ahead, "^.[A-Za-z0-9_]*")
   name = substr(take(RLENGTH), 2)
-  if (match(ahead, /^(:?[-=?]|%\/[}])/)) operator = substr(ahead, RLENGTH, 1)
+  if (match(ahead, "^(:?[-=?]|%/[}])")) operator = substr(ahead, RLENGTH, 1)
   if (operator != "") take(operator == "}" ? 2 : RLENGTH)
   nesting++; spend(0)
   while ((c = substr(ahead, 1, 1)) != "}" && c != "") {
@@ -460,10 +468,13 @@ function assign(word,    at, value) {
   value = substr(word, (at = index(word, "=")) + 1)
   if (within(value, "~")) value = home substr(value, 2)
   if (substr(word, at - 1, 1) == "+") { at--; value = UNKNOWN }
-  variable[substr(word, 1, at - 1)] = value == "" ? UNKNOWN : value
+  variable[substr(word, 1, at - 1)] = value == "" || length(value) > 4096 ? UNKNOWN : value
 }
 function is_assignment(word) { return word ~ /^[A-Za-z_][A-Za-z0-9_]*[+]?=/ }
-function folder_at(path) { return index(path, UNKNOWN) == 1 ? "/" UNKNOWN : absolute(substr(path, 1, 4096)) }
+function resolve(path) {
+  spend(length(cwd) / 8)
+  return index(path, UNKNOWN) == 1 ? "/" UNKNOWN : absolute(substr(path, 1, 4096))
+}
 
 # Sorts words[i..count] into option[NAME] and operand[1..operands], which holds their positions.
 # Options in `valued` take a value; written as "-x=", only an attached one.
@@ -503,7 +514,7 @@ function program_name(word,    parts, count) {
 
 # Follows one simple command, and returns its output.
 function run(words, first, count, input,    i, name, output) {
-  for (i = first; i <= count && is_assignment(words[i]); ) i++
+  for (i = first; i <= count && (is_assignment(words[i]) || words[i] == "{"); ) i++
   name = i > count ? "export" : program_name(words[i])
   if (among(name, "export local declare readonly typeset")) { while (first <= count) assign(words[first++]); return "" }
   if (among(name, "for read unset")) { while (++i <= count && words[i] != "in") delete variable[words[i]]; return "" }
@@ -525,14 +536,14 @@ function change_folder(name, words, i, count,    target) {
   else target = i <= count ? words[i] : value_of(operands ? "OLDPWD" : "HOME")
   variable["OLDPWD"] = value_of("PWD")
   if (name == "pushd") folder_stack[++pushed] = value_of("PWD")
-  cwd = folder_at(target)
+  cwd = resolve(target)
   return ""
 }
 function printed_text(name, words, i, count,    text) {
   if (i < count && among(words[i + 1], "-n -e -ne -en -- %s %s\\n %s\\0")) i++
   text = join(words, i + 1, count, " ")
   if (name == "printf" && index(text, "%")) return UNKNOWN
-  if (length(text) < 4096) gsub(/\\n/, "\n", text)
+  if (length(text) < 4096) gsub("\\\\n", "\n", text)
   return text "\n"
 }
 function run_shell(name, words, i, count, input,    n) {
@@ -554,7 +565,7 @@ function run_wrapper(name, words, i, count, input,    outer_cwd, output) {
   if (name == "command" && given("-v -V")) return UNKNOWN
   nesting++; spend(0)
   outer_cwd = cwd
-  if (name == "env" && given("-C --chdir") || name == "sudo" && given("-D --chdir")) cwd = folder_at(option_value)
+  if (name == "env" && given("-C --chdir") || name == "sudo" && given("-D --chdir")) cwd = resolve(option_value)
   if (name == "env" && given("-S --split-string")) output = subshell(option_value " " join(words, i, count, " "), input)
   else if (name == "watch" || name == "flock" && words[i] == "-c") output = subshell(join(words, i + (name == "flock"), count, " "), input)
   else if (i > count) output = among(name, "sudo doas") && given("-s -i --shell --login") ? subshell(input, UNKNOWN) : UNKNOWN
@@ -567,7 +578,7 @@ function run_wrapper(name, words, i, count, input,    outer_cwd, output) {
 # Runs a command for each item of a list, put in place of the placeholder or else at the end.
 function run_each(words, first, count, list, placeholder,    items, total, item, i, at, copy, size) {
   if (length(list) > 4096) list = UNKNOWN
-  total = split(list, items, placeholder != "" || list ~ /[\001-\010]/ ? "\n" : " ")
+  total = split(list, items, placeholder != "" || list ~ "[\001-\010]" ? "\n" : " ")
   if (!total) items[++total] = UNKNOWN
   for (item = 1; item <= total; item++) {
     if (items[item] == "") continue

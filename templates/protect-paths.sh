@@ -10,10 +10,10 @@
 #
 # It catches accidents, and is not a sandbox: a shell command can still reach these files.
 
-# shellcheck source=/dev/null
+# shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec awk "$AWK_GUARD"'
+LC_ALL=C exec "$awk" "$AWK_GUARD"'
 BEGIN {
   start_guard(fields = "tool_input.file_path tool_input.notebook_path")
   if ((file = first_field(fields)) == "") exit
