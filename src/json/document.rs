@@ -1,0 +1,60 @@
+use std::{ops::Range, path::Path, sync::Arc};
+
+use super::{Node, Problem, SyntaxError};
+use crate::text::{Excerpt, Lines};
+
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithBom,
+    Utf16,
+}
+
+/// A JSON file, decoded and parsed as the client does it. The default is an empty file.
+#[derive(Debug, Clone, Default)]
+pub struct Document {
+    pub lines: Arc<Lines>,
+    pub encoding: Encoding,
+    /// Where the first invalid byte became U+FFFD.
+    pub lossy_at: Option<usize>,
+    /// As much as a lenient parse finds.
+    pub root: Option<Node>,
+    pub errors: Vec<SyntaxError>,
+}
+
+impl Document {
+    pub fn parse(bytes: &[u8]) -> Self {
+        let (text, detected, lossy) = encoding_rs::UTF_8.decode(bytes);
+        let encoding = match encoding_rs::Encoding::for_bom(bytes) {
+            None => Encoding::Utf8,
+            Some(_) if detected == encoding_rs::UTF_8 => Encoding::Utf8WithBom,
+            Some(_) => Encoding::Utf16,
+        };
+        let (root, mut errors) = super::parse(&text);
+        if detected == encoding_rs::UTF_16BE {
+            let message = "the UTF-16 big-endian encoding".into();
+            errors.insert(0, SyntaxError { problem: Problem::Encoding, message, span: 0..0 });
+        }
+        let lossy_at = lossy.then(|| text.find('\u{fffd}')).flatten();
+        Self { lines: Lines::new(text), encoding, lossy_at, root, errors }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.lines.text
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.root.as_ref()?.get(key)
+    }
+
+    /// New text as this file's bytes. UTF-16 becomes UTF-8, as when the client saves it.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mark = if self.encoding == Encoding::Utf8WithBom { "\u{feff}" } else { "" };
+        [mark.as_bytes(), text.as_bytes()].concat()
+    }
+
+    pub fn excerpt(&self, path: &Path, span: Range<usize>) -> Excerpt {
+        Excerpt { path: path.to_owned(), lines: self.lines.clone(), span }
+    }
+}

@@ -1,0 +1,15 @@
+//! The operating system: files, locks, git, processes, HTTP and deadlines. All platform code is here.
+
+pub mod deadline;
+pub mod disk;
+pub mod git;
+pub mod http;
+pub mod interrupt;
+pub mod lock;
+pub mod paths;
+pub mod process;
+pub mod write;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+pub mod platform;
