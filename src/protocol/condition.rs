@@ -1,0 +1,166 @@
+//! A handler's `if` rule, such as `Bash(git *)` or `Edit(*.ts)`.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{
+    Event,
+    bash_analysis::{Analysis, analyse},
+    path_rule, tools,
+};
+
+/// What relative patterns and paths start from.
+pub struct Folders<'a> {
+    pub cwd: &'a Path,
+    pub project: &'a Path,
+    pub home: &'a Path,
+}
+
+pub struct Condition<'a> {
+    pub tool: &'a str,
+    /// What stands in the brackets. `None` fits any call of the tool.
+    pub pattern: Option<&'a str>,
+}
+
+#[derive(PartialEq, Clone, Copy)]
+pub enum Fit {
+    Yes,
+    /// The client cannot analyse the command, and runs the hook to be safe.
+    Unsure,
+    OtherTool,
+    No,
+}
+
+enum Style {
+    Command,
+    Path(&'static str),
+    Search,
+}
+
+fn style(tool: &str) -> Option<Style> {
+    match tool {
+        "Bash" | "Monitor" | "PowerShell" => Some(Style::Command),
+        "Glob" | "Grep" => Some(Style::Search),
+        _ => tools::path_field(tool).map(Style::Path),
+    }
+}
+
+/// The literal pieces between a pattern's stars.
+fn pieces(pattern: &str) -> Vec<String> {
+    let (mut done, mut piece, mut chars) = (Vec::new(), String::new(), pattern.chars().peekable());
+    while let Some(c) = chars.next() {
+        match c {
+            '*' => done.push(std::mem::take(&mut piece)),
+            '\\' => piece.push(chars.next_if(|c| "*()\\".contains(*c)).unwrap_or(c)),
+            _ => piece.push(c),
+        }
+    }
+    done.push(piece);
+    done
+}
+
+fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    match &pieces(pattern)[..] {
+        [start, end] if end.is_empty() && start.strip_suffix(' ') == Some(text) => true,
+        [first, middle @ .., last] => text
+            .strip_prefix(first.as_str())
+            .and_then(|rest| {
+                middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece.as_str())?.1))
+            })
+            .is_some_and(|rest| rest.ends_with(last.as_str())),
+        whole => whole.concat() == text,
+    }
+}
+
+fn collapse_blanks(text: &str) -> String {
+    text.split([' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn command_fit(pattern: &str, command: &str, home: &Path) -> Fit {
+    let pattern = collapse_blanks(pattern);
+    let fits = |candidate: &String| {
+        let candidate = collapse_blanks(candidate);
+        match pattern.strip_suffix(":*") {
+            Some(prefix) => {
+                candidate.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+            }
+            None => wildcard_matches(&pattern, &candidate),
+        }
+    };
+    let name = [" *", ":*", "*"].iter().find_map(|ending| pattern.strip_suffix(ending));
+    let names_a_program = name.is_some_and(|name| !name.is_empty() && !name.contains([' ', '*']));
+    let candidates = match analyse(command, &home.to_string_lossy()) {
+        Analysis::Commands(candidates) => candidates,
+        Analysis::Names(names) if names_a_program => names,
+        Analysis::Names(_) | Analysis::Opaque => return Fit::Unsure,
+    };
+    if candidates.iter().any(fits) { Fit::Yes } else { Fit::No }
+}
+
+impl<'a> Condition<'a> {
+    /// `None` for text that is not one rule, with which the hook never runs.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (tool, pattern) = match text.split_once('(') {
+            Some((tool, rest)) => (tool, rest.strip_suffix(')')?),
+            None => (text, ""),
+        };
+        let pattern = Some(pattern).filter(|pattern| !matches!(*pattern, "" | "*"));
+        tools::could_be_name(tool).then(|| Self { tool: tools::canonical(tool), pattern })
+    }
+
+    /// Whether it has a pattern, on a tool for which the client matches none.
+    pub fn has_useless_pattern(&self) -> bool {
+        self.pattern.is_some() && style(self.tool).is_none()
+    }
+
+    pub fn is_path_rule(&self) -> bool {
+        matches!(style(self.tool), Some(Style::Path(_)))
+    }
+
+    pub fn fit(&self, event: &Event, tool: &str, input: &Value, folders: &Folders) -> Fit {
+        if !tools::matched_as(tool, event.guard).any(|name| name == self.tool) {
+            return Fit::OtherTool;
+        }
+        let Some(pattern) = self.pattern else { return Fit::Yes };
+        let field = |name: &str| input.get(name).and_then(Value::as_str).unwrap_or_default();
+        let fits = match style(self.tool) {
+            Some(Style::Command) => return command_fit(pattern, field("command"), folders.home),
+            Some(Style::Path(name)) => path_rule::matches(pattern, field(name), folders),
+            Some(Style::Search) => wildcard_matches(pattern.trim(), field("pattern")),
+            None => false,
+        };
+        if fits { Fit::Yes } else { Fit::No }
+    }
+
+    /// The input field that its pattern is tested on.
+    pub fn tested_field(&self) -> Option<&'static str> {
+        self.pattern.and(style(self.tool)).map(|style| match style {
+            Style::Command => "command",
+            Style::Path(field) => field,
+            Style::Search => "pattern",
+        })
+    }
+
+    /// Changes to a tool's input that may make it fit. No command among them is ever run.
+    pub fn example_inputs(&self, folders: &Folders, scratch: &Path) -> Vec<Value> {
+        let (Some(pattern), Some(field)) = (self.pattern, self.tested_field()) else { return Vec::new() };
+        let values: Vec<String> = match self.is_path_rule() {
+            true => path_rule::examples(pattern, folders, scratch)
+                .iter()
+                .map(|path| path.display().to_string())
+                .collect(),
+            false => {
+                let pattern =
+                    pattern.strip_suffix(":*").map_or(pattern.to_owned(), |prefix| format!("{prefix} *"));
+                let pieces = pieces(&pattern);
+                let glued =
+                    pieces.iter().rev().skip(1).all(|piece| !piece.is_empty() && !piece.ends_with(' '));
+                [if glued { "" } else { "hookman-sample" }, "hookman-sample"]
+                    .map(|filler| pieces.join(filler))
+                    .into()
+            }
+        };
+        values.into_iter().map(|value| json!({ field: value })).collect()
+    }
+}

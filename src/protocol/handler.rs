@@ -1,0 +1,192 @@
+//! One entry of a group's `hooks` array.
+
+use super::{
+    Event,
+    shape::{self, ANY_OBJECT, Field, Misfit, Shape::*, TEXTS, optional, required},
+};
+use crate::json::Node;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Command,
+    Http,
+    Prompt,
+    Agent,
+    McpTool,
+}
+
+const KINDS: [Kind; 5] = [Kind::Command, Kind::Http, Kind::Prompt, Kind::Agent, Kind::McpTool];
+const KIND_NAMES: &[&str] = &["command", "http", "prompt", "agent", "mcp_tool"];
+const ON_FAILURE: Field = optional("onFailure", OneOf(&["continue", "block"]));
+const COMMON: &[Field] = &[
+    required("type", OneOf(KIND_NAMES)),
+    optional("if", Text),
+    optional(
+        "timeout",
+        Number("a number of seconds above 0", |seconds| seconds > 0.0 && seconds.is_finite()),
+    ),
+    optional("statusMessage", Text),
+    optional("once", Bool),
+];
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        KIND_NAMES[self as usize]
+    }
+
+    fn fields(self) -> &'static [Field] {
+        match self {
+            Self::Command => {
+                const {
+                    &[
+                        required("command", Text),
+                        optional("args", TEXTS),
+                        optional("shell", OneOf(&["bash", "powershell"])),
+                        optional("async", Bool),
+                        optional("asyncRewake", Bool),
+                        optional(
+                            "rewakeMessage",
+                            Checked("a string with text in it", |text| !text.is_empty()),
+                        ),
+                        optional("rewakeSummary", Text),
+                        ON_FAILURE,
+                    ]
+                }
+            }
+            Self::Http => {
+                const {
+                    &[
+                        required("url", Checked("a URL", is_url)),
+                        optional("headers", MapOf(&Text)),
+                        optional("allowedEnvVars", TEXTS),
+                        ON_FAILURE,
+                    ]
+                }
+            }
+            Self::Prompt => {
+                const { &[required("prompt", Text), optional("model", Text), optional("continueOnBlock", Bool)] }
+            }
+            Self::Agent => const { &[required("prompt", Text), optional("model", Text)] },
+            Self::McpTool => {
+                const {
+                    &[
+                        required("server", Text),
+                        required("tool", Text),
+                        optional("input", ANY_OBJECT),
+                        ON_FAILURE,
+                    ]
+                }
+            }
+        }
+    }
+
+    /// The fields that the client reads on this type.
+    pub fn field_names(self) -> impl Iterator<Item = &'static str> {
+        COMMON.iter().chain(self.fields()).map(|field| field.name)
+    }
+}
+
+/// Whether JavaScript's `new URL` takes it, as far as the scheme, host and port decide.
+fn is_url(text: &str) -> bool {
+    let Some((scheme, rest)) = text.trim().split_once(':') else { return false };
+    if !scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        || scheme.contains(|c: char| !c.is_ascii_alphanumeric() && !"+.-".contains(c))
+    {
+        return false;
+    }
+    if !["http", "https", "ws", "wss", "ftp"].iter().any(|special| scheme.eq_ignore_ascii_case(special)) {
+        return true;
+    }
+    let authority = rest.trim_start_matches('/').split(['/', '?', '#']).next().unwrap_or_default();
+    let address = authority.rsplit('@').next().unwrap_or_default();
+    let (host, port) = address.rsplit_once(':').filter(|_| !address.ends_with(']')).unwrap_or((address, ""));
+    !host.is_empty()
+        && !host.contains([' ', '<', '>', '^', '|'])
+        && (port.is_empty() || port.parse::<u16>().is_ok())
+}
+
+/// A handler as written, valid or not.
+#[derive(Debug, Clone)]
+pub struct Handler(pub Node);
+
+impl Handler {
+    pub fn kind(&self) -> Option<Kind> {
+        let name = self.0.text("type")?;
+        KINDS.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// The faults for which the client drops it.
+    pub fn misfits(&self) -> impl Iterator<Item = Misfit> {
+        shape::misfits(&self.0, COMMON).chain(shape::misfits(&self.0, self.kind().map_or(&[], Kind::fields)))
+    }
+
+    pub fn command(&self) -> Option<&str> {
+        self.0.text("command").filter(|_| self.kind().is_none_or(|kind| kind == Kind::Command))
+    }
+
+    /// With any `args`, even none, the command is started without a shell.
+    pub fn args(&self) -> Option<Vec<&str>> {
+        Some(self.0.get("args")?.items().iter().filter_map(Node::as_str).collect())
+    }
+
+    pub fn uses_powershell(&self) -> bool {
+        self.0.text("shell") == Some("powershell")
+    }
+
+    pub fn condition(&self) -> Option<&str> {
+        self.0.text("if").filter(|rule| !rule.is_empty())
+    }
+
+    pub fn is_async(&self) -> bool {
+        self.kind() == Some(Kind::Command) && (self.0.flag("async") == Some(true) || self.rewakes())
+    }
+
+    pub fn rewakes(&self) -> bool {
+        self.0.flag("asyncRewake") == Some(true)
+    }
+
+    pub fn blocks_on_failure(&self) -> bool {
+        self.0.text("onFailure") == Some("block")
+    }
+
+    pub fn timeout(&self) -> Option<f64> {
+        self.0.get("timeout")?.as_number()
+    }
+
+    pub fn effective_timeout(&self, event: &Event) -> f64 {
+        self.timeout().unwrap_or(event.default_timeout)
+    }
+
+    /// What it runs, in one line of the user's own words.
+    pub fn summary(&self) -> String {
+        let text = |key| self.0.text(key);
+        match (self.command(), text("server").zip(text("tool"))) {
+            (Some(command), _) => {
+                [command].into_iter().chain(self.args().unwrap_or_default()).collect::<Vec<_>>().join(" ")
+            }
+            (None, Some((server, tool))) => format!("{server}.{tool}"),
+            (None, None) => text("url").or(text("prompt")).or(self.0.as_str()).unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Of the handlers with equal identities that match one occurrence, the client runs only the last.
+    pub fn identity(&self) -> String {
+        let keys: &[&str] = match self.kind() {
+            Some(Kind::Http) => &["type", "url"],
+            Some(Kind::Prompt | Kind::Agent) => &["type", "prompt"],
+            Some(Kind::McpTool) => &["type", "server", "tool", "input"],
+            Some(Kind::Command) | None => &["type", "command", "args"],
+        };
+        let mut identity = String::with_capacity(128);
+        for value in keys.iter().map(|key| self.0.get(key)) {
+            match value.map(|value| (value, value.as_str())) {
+                Some((_, Some(text))) => identity.push_str(text),
+                Some((value, None)) => identity.push_str(&value.to_value().to_string()),
+                None => {}
+            }
+            identity.push('\0');
+        }
+        identity.push(if self.uses_powershell() { 'p' } else { 'b' });
+        identity + self.condition().unwrap_or_default()
+    }
+}

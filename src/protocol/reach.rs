@@ -1,0 +1,284 @@
+//! Whether a valid hook can ever fire.
+
+use super::{
+    Event, Handler, condition::Condition, event::Subject, matcher::Matcher, pattern::Pattern, tools,
+};
+use crate::text::{closest, listed, listed_code, same_letters, shorten};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    InvalidRegex,
+    RunawayRegex,
+    PermissionRule,
+    Spaces,
+    UnknownName,
+    UnknownValue,
+    IfIgnored,
+    IfSyntax,
+    IfTool,
+    HandlerType,
+}
+
+/// Why a hook, or one name in its matcher, never fires.
+#[derive(Clone)]
+pub struct DeadEnd {
+    pub cause: Cause,
+    pub reach: Reach,
+    pub message: String,
+    pub help: String,
+    /// The field's right text, where there is only one.
+    pub correction: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Never,
+    /// Only if a newer client has the tool that it names.
+    Doubtful,
+    /// The rest of the matcher works, but this part was meant to.
+    Partly,
+    /// The rest works, and this part is harmless.
+    Surplus,
+}
+
+fn never(cause: Cause, message: String, help: impl Into<String>) -> DeadEnd {
+    DeadEnd { cause, reach: Reach::Never, message, help: help.into(), correction: None }
+}
+
+const IF_EXAMPLE: &str = "write one rule with its tool, such as `Bash(git *)` or `Edit(*.ts)`";
+
+fn known_names(event: &Event) -> Vec<&'static str> {
+    if event.subject == Subject::Tool { tools::spellings().collect() } else { event.values().to_vec() }
+}
+
+/// The known name that `name` is a misspelling of. The flag says that only case and separators differ.
+fn intended(name: &str, known: &[&'static str]) -> Option<(&'static str, bool)> {
+    let retired = [("new", "startup"), ("user_exit", "prompt_input_exit")];
+    let renamed = retired.iter().find(|(old, new)| *old == name && known.contains(new)).map(|(_, new)| *new);
+    let found = renamed.or_else(|| closest(name, known.iter().copied()))?;
+    Some((found, same_letters(found, name)))
+}
+
+fn permission_rule(text: &str) -> Option<DeadEnd> {
+    let rule =
+        Condition::parse(text).filter(|rule| text.contains('(') && tools::NAMES.contains(&rule.tool))?;
+    let help = format!("use the matcher `{}`, and put the rule in the handler's `if`", rule.tool);
+    let message = format!(
+        "the matcher `{}` is a permission rule, but a matcher sees only the tool's name",
+        shorten(text, 60)
+    );
+    Some(DeadEnd { correction: Some(rule.tool.into()), ..never(Cause::PermissionRule, message, help) })
+}
+
+fn dead_names(event: &Event, text: &str, names: &[&str]) -> Option<DeadEnd> {
+    let known = known_names(event);
+    let is_known = |name: &str| {
+        known.contains(&name) || event.subject == Subject::Tool && tools::mcp_server(name).is_some()
+    };
+    let dead: Vec<&str> = names.iter().copied().filter(|name| !is_known(name)).collect();
+    let all_dead = dead.len() == names.len();
+    let replaced = |name: &str, right: &str| {
+        names.iter().map(|&other| if other == name { right } else { other }).collect::<Vec<_>>().join("|")
+    };
+    let meant =
+        |dead_end| Some(DeadEnd { reach: if all_dead { Reach::Never } else { Reach::Partly }, ..dead_end });
+    if names.is_empty() {
+        return Some(never(
+            Cause::UnknownName,
+            format!("the matcher `{text}` names nothing"),
+            "leave it out to match everything",
+        ));
+    }
+    if let Some(name) = dead.iter().find(|name| name.contains(' ')) {
+        let right = replaced(name, &name.split_whitespace().collect::<Vec<_>>().join("|"));
+        let message = format!("the matcher takes `{name}` as one name, because spaces do not separate");
+        let help = format!("separate the names with `|`: `{right}`");
+        return meant(DeadEnd {
+            correction: name.split_whitespace().all(is_known).then_some(right),
+            ..never(Cause::Spaces, message, help)
+        });
+    }
+    let name = *dead
+        .iter()
+        .find(|name| name.starts_with("mcp_") || intended(name, &known).is_some())
+        .or(dead.first())?;
+    let (cause, mut message) = match event.matched_field().filter(|_| event.subject != Subject::Tool) {
+        Some(field) => (Cause::UnknownValue, format!("{event} never sends `{name}` as its `{field}`")),
+        None => (Cause::UnknownName, format!("the matcher names `{name}`, and there is no such tool")),
+    };
+    if let Some((right, sure)) = intended(name, &known) {
+        message += if sure { " (names are case-sensitive)" } else { "" };
+        let correction = (sure || !is_known_rival(name, right)).then(|| replaced(name, right));
+        return meant(DeadEnd { correction, ..never(cause, message, format!("write `{right}`")) });
+    }
+    if cause == Cause::UnknownValue {
+        let dead_end = never(cause, message, format!("it sends {}", listed_code(known, "or")));
+        return Some(DeadEnd { reach: if all_dead { Reach::Never } else { Reach::Surplus }, ..dead_end });
+    }
+    if name.starts_with("mcp_") {
+        let help = format!(
+            "a plain name must be exact; for all of a server's tools, write `{}__.*`",
+            name.trim_end_matches('_')
+        );
+        return meant(never(cause, message, help));
+    }
+    let help = match all_dead {
+        true => "name a tool such as `Bash`, `Edit` or `Write`; an MCP tool is `mcp__SERVER__TOOL`".into(),
+        false => format!("{} can go; the other names still match", listed_code(&dead, "and")),
+    };
+    Some(DeadEnd {
+        reach: if all_dead { Reach::Doubtful } else { Reach::Surplus },
+        ..never(cause, message, help)
+    })
+}
+
+/// Short names lie close together, so one changed letter in them proves nothing.
+fn is_known_rival(written: &str, right: &str) -> bool {
+    written.len() <= 4 && written.len() == right.len() && strsim::levenshtein(written, right) == 1
+}
+
+fn dead_regex(event: &Event, text: &str, matcher: &Matcher) -> Option<DeadEnd> {
+    let shown = shorten(text, 60);
+    let Ok(examples) = matcher.examples(event) else {
+        let message =
+            format!("the matcher `{shown}` is a regex that backtracks without end, and was cut off");
+        return Some(DeadEnd {
+            reach: Reach::Doubtful,
+            ..never(Cause::RunawayRegex, message, "remove the nested repetition")
+        });
+    };
+    let known = known_names(event);
+    if examples.iter().any(|example| known.contains(&example.as_str())) {
+        return None;
+    }
+    let hits =
+        Pattern::new(text, "i").ok().and_then(|pattern| pattern.test_each(&known).ok()).unwrap_or_default();
+    let other_case = known.iter().zip(hits).find(|(_, hit)| *hit).map(|(name, _)| name);
+    let spelled = matcher.spelled();
+    let (reach, help) = match other_case {
+        Some(name) if spelled.iter().any(|text| same_letters(text.trim_end_matches("demo"), name)) => {
+            (Reach::Never, format!("names are case-sensitive: write `{name}`"))
+        }
+        _ if !examples.is_empty() => return None,
+        _ if event.subject != Subject::Tool => {
+            (Reach::Never, format!("{event} sends {}", listed_code(known, "or")))
+        }
+        _ if text.starts_with("mcp_") => {
+            (Reach::Doubtful, "in a regex, \"anything\" is `.*`, as in `mcp__.*__search`".into())
+        }
+        _ if spelled.iter().any(|text| tools::could_be_name(text)) => {
+            (Reach::Doubtful, "check the tool's name".into())
+        }
+        _ => (
+            Reach::Never,
+            format!(
+                "a matcher sees only the tool's name; to test its input, use the handler's `if`: {IF_EXAMPLE}"
+            ),
+        ),
+    };
+    let (cause, what) = if event.subject == Subject::Tool {
+        (Cause::UnknownName, "tool")
+    } else {
+        (Cause::UnknownValue, "value")
+    };
+    let dead_end = DeadEnd {
+        reach,
+        ..never(cause, format!("the matcher `{shown}` is a regex that matches no {what}"), help)
+    };
+    permission_rule(text).or(Some(dead_end))
+}
+
+pub fn of_matcher(event: &Event, text: &str) -> Option<DeadEnd> {
+    match &Matcher::new(event, Some(text)) {
+        Matcher::Everything => None,
+        Matcher::Invalid(error) => permission_rule(text).or_else(|| {
+            let help = match text.contains("*.") {
+                true => format!("a matcher sees only the tool's name; to test a path, use the handler's `if`: {IF_EXAMPLE}"),
+                false => "write a JavaScript regular expression, or exact names such as `Edit|Write`".into(),
+            };
+            let message = format!("the matcher `{}` is not a valid regex ({})", shorten(text, 60), error.to_lowercase());
+            Some(never(Cause::InvalidRegex, message, help))
+        }),
+        _ if matches!(event.subject, Subject::Open(..)) => None,
+        Matcher::List(names) => dead_names(event, text, names),
+        regex => dead_regex(event, text, regex),
+    }
+}
+
+fn of_condition(event: &Event, matcher: Option<&str>, text: &str) -> Option<DeadEnd> {
+    let shown = shorten(text, 60);
+    if event.subject != Subject::Tool {
+        let help = format!(
+            "remove `if`; it works only on {}",
+            listed(Event::names_where(|other| other.subject == Subject::Tool), "and")
+        );
+        return Some(never(Cause::IfIgnored, format!("`if` tests a tool call, and {event} has none"), help));
+    }
+    let two_rules = |pattern: &str| {
+        pattern.split_once(')').is_some_and(|(first, rest)| !first.contains('(') && rest.contains('('))
+    };
+    let Some(rule) = Condition::parse(text).filter(|rule| !rule.pattern.is_some_and(two_rules)) else {
+        let correction =
+            Condition::parse(text.trim()).filter(|_| text != text.trim()).map(|_| text.trim().to_owned());
+        let help = format!("{IF_EXAMPLE}; for several rules, wire the hook once for each");
+        return Some(DeadEnd {
+            correction,
+            ..never(Cause::IfSyntax, format!("`if` is `{shown}`, which is not a rule"), help)
+        });
+    };
+    let tool = rule.tool;
+    if !tools::NAMES.contains(&tool) && tools::mcp_server(tool).is_none() {
+        let unknown =
+            never(Cause::IfTool, format!("`if` names `{tool}`, and there is no such tool"), IF_EXAMPLE);
+        return Some(match intended(tool, &known_names(event)) {
+            Some((right, sure)) => DeadEnd {
+                help: format!("write `{right}`"),
+                correction: sure.then(|| text.replacen(tool, right, 1)),
+                ..unknown
+            },
+            None if tool.starts_with("mcp_") => DeadEnd {
+                help: "`if` takes an MCP tool's full name; use the matcher for a whole server".into(),
+                ..unknown
+            },
+            None if tool.starts_with(char::is_lowercase) => unknown,
+            None => DeadEnd { reach: Reach::Doubtful, ..unknown },
+        });
+    }
+    let pattern = rule.pattern.unwrap_or_default();
+    if rule.has_useless_pattern() {
+        return Some(never(
+            Cause::IfSyntax,
+            format!("`if` has a pattern, and the client matches none on {tool}"),
+            format!("write `{tool}` alone, and test the input in the hook"),
+        ));
+    }
+    if rule.is_path_rule() && (pattern.starts_with('!') || pattern.contains('{') && pattern.contains(',')) {
+        return Some(never(
+            Cause::IfSyntax,
+            format!("`if` is `{shown}`, but path patterns have no `{{a,b}}` and no `!`"),
+            "wire the hook once for each pattern",
+        ));
+    }
+    let excluded = matches!(Matcher::new(event, matcher).matches(event, tool), Ok(false));
+    excluded.then(|| {
+        never(
+            Cause::IfTool,
+            format!("`if` wants {tool}, which the matcher leaves out"),
+            format!("add `{tool}` to the matcher, or change the rule"),
+        )
+    })
+}
+
+/// What, beside its matcher, keeps a hook from firing.
+pub fn of_handler(event: &Event, matcher: Option<&str>, handler: &Handler) -> Option<DeadEnd> {
+    match handler.kind().filter(|kind| !event.handlers.contains(kind)) {
+        Some(kind) => {
+            let help = format!(
+                "{event} takes {} handlers",
+                listed_code(event.handlers.iter().map(|kind| kind.name()), "and")
+            );
+            Some(never(Cause::HandlerType, format!("{event} does not run `{}` handlers", kind.name()), help))
+        }
+        None => of_condition(event, matcher, handler.condition()?),
+    }
+}
