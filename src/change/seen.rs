@@ -1,0 +1,133 @@
+//! What history last saw of one settings file and its scripts. A difference from it is an outside edit.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{FileChange, Role, bundle, delta, vacancies::Vacancies};
+use crate::{
+    catalog::stamp,
+    error::{During, Result},
+    settings::{Target, companions::SCRIPT_LIMIT},
+    sys::{
+        disk::{self, Content},
+        paths,
+    },
+    text::digest,
+};
+
+#[derive(Default, Serialize, Deserialize)]
+struct About {
+    vacancies: Vacancies,
+    folders: BTreeSet<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Seen {
+    pub vacancies: Vacancies,
+    /// The folders that hookman made, and may remove once they are empty.
+    pub folders: BTreeSet<PathBuf>,
+    files: BTreeMap<PathBuf, Option<Content>>,
+    unsaved: bool,
+}
+
+fn path(state: &Path, settings: &Path) -> PathBuf {
+    state.join("seen").join(&digest([settings.as_os_str().as_encoded_bytes()])[..32])
+}
+
+impl Seen {
+    /// A missing or damaged record is an empty one: watching starts afresh.
+    pub fn read(state: &Path, settings: &Path) -> Result<Self> {
+        let (About { vacancies, folders, files }, contents) =
+            bundle::read(&path(state, settings))?.unwrap_or_default();
+        Ok(Self { vacancies, folders, files: files.into_iter().zip(contents).collect(), unsaved: false })
+    }
+
+    pub fn save(&mut self, state: &Path, settings: &Path) -> Result<()> {
+        if !std::mem::take(&mut self.unsaved) {
+            return Ok(());
+        }
+        let about = About {
+            vacancies: self.vacancies.clone(),
+            folders: self.folders.clone(),
+            files: self.files.keys().cloned().collect(),
+        };
+        let path = path(state, settings);
+        let staging = path.with_extension("new");
+        bundle::write(&staging, &about, &self.files.values().cloned().collect::<Vec<_>>())?;
+        fs::rename(&staging, &path).during("write history to", &path)
+    }
+
+    /// Catches up with the disk. Returns the edits that concern hooks.
+    pub fn observe(&mut self, target: &Target) -> Vec<FileChange> {
+        let mut edits = Vec::new();
+        let first_sight = !self.files.contains_key(&target.settings);
+        for path in
+            self.files.keys().chain(first_sight.then_some(&target.settings)).cloned().collect::<Vec<_>>()
+        {
+            // What cannot be read now is compared when it can.
+            let Ok(now) = disk::read(&path) else { continue };
+            let role = if path == target.settings { Role::Settings } else { Role::Script };
+            match self.files.insert(path.clone(), now.clone()) {
+                Some(before) if before == now => continue,
+                Some(before) if role == Role::Script || delta::wiring_differs(&before, &now) => {
+                    if role == Role::Settings {
+                        self.vacancies.learn(before.as_ref());
+                    }
+                    edits.push(FileChange::new(target, &path, role, before, now));
+                }
+                _ => {}
+            }
+            self.unsaved = true;
+        }
+        if first_sight || !edits.is_empty() {
+            self.watch_installed(&target.default_scripts());
+        }
+        edits
+    }
+
+    /// Starts watching the scripts that a teammate's hookman installed.
+    fn watch_installed(&mut self, folder: &Path) {
+        for path in paths::entries(folder) {
+            let content = disk::read_at_most(&path, SCRIPT_LIMIT).ok().flatten();
+            if content.as_ref().is_some_and(|content| stamp::read(&content.text()).is_some()) {
+                self.files.entry(path).or_insert(content);
+            }
+        }
+    }
+
+    /// Takes note of a write by hookman, which served `settings` if it is `own`.
+    pub fn learn(&mut self, file: &FileChange, own: bool, new_folders: &[PathBuf]) {
+        let watched = self.files.contains_key(&file.path);
+        match file.role {
+            _ if !own && !watched => return,
+            Role::Settings => {
+                self.vacancies.learn(file.before.as_ref());
+                self.files.insert(file.path.clone(), file.after.clone());
+            }
+            Role::Script if file.after.is_some() => {
+                drop(self.files.insert(file.path.clone(), file.after.clone()))
+            }
+            Role::Script => drop(self.files.remove(&file.path)),
+            Role::Sidecar | Role::Git => {}
+        }
+        self.folders.extend(new_folders.iter().filter(|folder| file.real.starts_with(folder)).cloned());
+        self.unsaved = true;
+    }
+
+    /// Removes the folders that hookman made above a deleted file, as far as they are empty.
+    pub fn prune_above(&mut self, deleted: &Path) {
+        for folder in deleted.ancestors().skip(1) {
+            if !self.folders.contains(folder) || fs::remove_dir(folder).is_err() {
+                return;
+            }
+            self.folders.remove(folder);
+            self.unsaved = true;
+        }
+    }
+}

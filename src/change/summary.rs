@@ -1,0 +1,129 @@
+//! A change in words.
+
+use std::{collections::HashSet, path::Path};
+
+use serde_json::{Map, Value};
+
+use super::{
+    FileChange, Role,
+    delta::{SWITCH, Version, pair},
+};
+use crate::{
+    settings::{Wired, name_of, sidecar::Sidecar},
+    sys::paths,
+    text::shorten,
+};
+
+fn title(hook: &Wired) -> String {
+    format!("{} on {}", name_of(&hook.handler()), hook.event)
+}
+
+fn field_changes(hook: &Wired, old: &Map<String, Value>, new: &Map<String, Value>) -> Vec<String> {
+    let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+    let line = |key: &String| {
+        let show =
+            |value: Option<&Value>| value.map_or("none".into(), |value| shorten(&value.to_string(), 60));
+        match key.as_str() {
+            "headers" => format!("headers changed: {}", title(hook)),
+            _ => format!(
+                "{key} changed: {}, from {} to {}",
+                title(hook),
+                show(old.get(key)),
+                show(new.get(key))
+            ),
+        }
+    };
+    keys.filter(|key| old.get(*key) != new.get(*key)).map(line).collect()
+}
+
+/// The hooks that `hookman.json` holds on one side of the change.
+fn parked(files: &[&FileChange], settings: &Path, side: fn(&FileChange) -> &[u8]) -> HashSet<Wired> {
+    let sidecars = files.iter().filter(|file| file.role == Role::Sidecar && file.settings == settings);
+    sidecars
+        .filter_map(|file| Sidecar::parse(&file.path, side(file)).ok())
+        .flat_map(|(sidecar, _)| sidecar.disabled)
+        .map(|parked| parked.wired)
+        .collect()
+}
+
+fn of_settings(file: &FileChange, all: &[&FileChange]) -> Vec<String> {
+    let (before, after) = (Version::of(&file.before), Version::of(&file.after));
+    let was_parked = parked(all, &file.settings, |file| FileChange::bytes(&file.before));
+    let is_parked = parked(all, &file.settings, |file| FileChange::bytes(&file.after));
+    let mut lines = Vec::new();
+    if before.void != after.void {
+        let effect =
+            if after.void { "broken: Claude Code now ignores" } else { "repaired: Claude Code now loads" };
+        lines.push(format!("file {effect} {}", paths::file_name(&file.path)));
+    }
+    if before.setting(SWITCH) != after.setting(SWITCH) {
+        lines.push(format!(
+            "{SWITCH} changed to {}",
+            after.setting(SWITCH).map_or("none".into(), |value| value.to_string())
+        ));
+    }
+    // Nothing can be said of the hooks in text that cannot be parsed.
+    if [&before, &after].iter().any(|version| version.void && version.document.root.is_none()) {
+        return lines;
+    }
+    for (old, new) in pair(&before.hooks, &after.hooks).differences(&before.hooks, &after.hooks) {
+        match (old.map(|index| &before.hooks[index]), new.map(|index| &after.hooks[index])) {
+            (Some(old), Some(new)) => {
+                let fields = |hook: &Wired| {
+                    let event = ("event".to_owned(), hook.event.as_str().into());
+                    hook.group
+                        .clone()
+                        .into_iter()
+                        .chain(hook.handler.as_object().cloned().unwrap_or_default())
+                        .chain([event])
+                        .collect()
+                };
+                lines.extend(field_changes(new, &fields(old), &fields(new)));
+            }
+            (Some(old), None) => lines.push(format!(
+                "hook {}: {}",
+                if is_parked.contains(old) { "disabled" } else { "removed" },
+                title(old)
+            )),
+            (None, Some(new)) => lines.push(format!(
+                "hook {}: {}",
+                if was_parked.contains(new) { "enabled" } else { "added" },
+                title(new)
+            )),
+            (None, None) => {}
+        }
+    }
+    lines
+}
+
+fn of_script(file: &FileChange) -> String {
+    let verb = match (&file.before, &file.after) {
+        (None, _) => "added",
+        (_, None) => "deleted",
+        (Some(before), Some(after)) if before.bytes != after.bytes => "edited",
+        (Some(before), Some(after)) => match (before.is_executable(), after.is_executable()) {
+            (false, true) => "made executable",
+            (true, false) => "no longer executable",
+            _ => "mode changed",
+        },
+    };
+    format!("script {verb}: {}", paths::file_name(&file.path))
+}
+
+/// One line for each hook and script that the files change.
+pub fn lines(files: &[&FileChange]) -> Vec<String> {
+    let of_role = |role| files.iter().filter(move |file| file.role == role);
+    of_role(Role::Settings)
+        .flat_map(|file| of_settings(file, files))
+        .chain(of_role(Role::Script).map(|file| of_script(file)))
+        .collect()
+}
+
+/// What stands in the log for an edit made outside hookman.
+pub(super) fn headline(files: &[FileChange]) -> String {
+    match &lines(&files.iter().collect::<Vec<_>>())[..] {
+        [] => "edited outside hookman".into(),
+        [only] => format!("edited outside hookman ({only})"),
+        [first, rest @ ..] => format!("edited outside hookman ({first}, and {} more)", rest.len()),
+    }
+}
