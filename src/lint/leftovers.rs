@@ -1,0 +1,107 @@
+//! Files that look as if they held hooks, and that nothing reads or runs.
+
+use std::{collections::HashSet, ffi::OsStr, path::PathBuf};
+
+use super::{Finding, Machine, rules::*};
+use crate::{
+    json::{Document, Node},
+    protocol::Event,
+    settings::{Scope, Source, Target, companions::InUse},
+    shell::has_script_extension,
+    sys::paths,
+};
+
+/// From the `.claude` folder.
+const NEVER_READ: &[&str] = &[
+    "hooks.json",
+    "hooks/hooks.json",
+    "settings.jsonc",
+    "setting.json",
+    "config.json",
+    "local.settings.json",
+];
+
+pub fn check(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
+    let mut targets = Target::all(&machine.view.workspace);
+    targets.retain(|target| scope.is_none_or(|scope| scope == target.scope));
+    let mut findings: Vec<Finding> = targets
+        .iter()
+        .filter(|target| target.scope != Scope::Local)
+        .flat_map(|target| unread_files(machine, target))
+        .collect();
+    findings.extend(unwired_scripts(machine, &targets));
+    findings
+}
+
+fn unread_files(machine: &Machine, target: &Target) -> Vec<Finding> {
+    let (view, folder) = (machine.view, paths::folder(&target.settings));
+    let local = (target.scope == Scope::User).then_some("settings.local.json");
+    let finding = |name: &str| {
+        let path = Some(folder.join(name)).filter(|path| {
+            path.exists() && view.source(path).is_none() && !folder.join(".claude-plugin").exists()
+        })?;
+        let source = Source::open(&view.workspace, target.scope, &path, machine.disk);
+        let root = source.document.root.as_ref()?;
+        let key = root.members().find(|member| {
+            !member.value.is_vacant() && (&*member.key == "hooks" || Event::exact(&member.key).is_some())
+        })?;
+        let copied = view
+            .source(&target.settings)
+            .and_then(|settings| settings.document.get("hooks"))
+            .map(Node::to_value)
+            == Some(key.value.to_value());
+        let when = if Some(name) == local { "outside your home folder" } else { "" };
+        let finding = UNREAD_FILE.at(
+            source.excerpt(&key.key_span),
+            format!("Claude Code never reads {} {when}", source.shown()).trim_end(),
+        );
+        (!copied).then(|| {
+            finding
+                .effect("the hooks in it never run")
+                .help(format!("move them into {}", view.workspace.show(&target.settings)))
+        })
+    };
+    NEVER_READ.iter().copied().chain(local).filter_map(finding).collect()
+}
+
+fn unwired_scripts(machine: &Machine, targets: &[Target]) -> Vec<Finding> {
+    let view = machine.view;
+    let mut folders: Vec<PathBuf> = targets.iter().map(Target::default_scripts).collect();
+    for target in targets.iter().filter(|target| target.scope == Scope::Project) {
+        let configured = view
+            .sidecars
+            .iter()
+            .filter(|(scope, _)| *scope == Scope::Project)
+            .filter_map(|(_, sidecar)| sidecar.scripts_dir.as_ref());
+        folders.extend(
+            configured
+                .map(|folder| target.root().join(folder))
+                .chain([target.settings.with_file_name("hooks")]),
+        );
+    }
+    folders.sort();
+    folders.dedup();
+    let mut scripts: Vec<PathBuf> = folders
+        .iter()
+        .flat_map(|folder| paths::entries(folder))
+        .filter(|path| has_script_extension(paths::file_name(path)))
+        .collect();
+    let run: HashSet<&OsStr> =
+        view.hooks.iter().flat_map(|hook| hook.command().scripts()).map(|path| path.as_os_str()).collect();
+    scripts.retain(|path| !run.contains(path.as_os_str()));
+    // Finding out what is sourced means reading every script, so that comes last.
+    if !scripts.is_empty() {
+        let in_use = InUse::by(view, machine.disk);
+        scripts.retain(|path| !in_use.contains(path));
+    }
+    let finding = |path: PathBuf| {
+        let shown = view.workspace.show(&path);
+        let finding =
+            UNWIRED_SCRIPT.at(Document::default().excerpt(&path, 0..0), format!("no hook runs {shown}"));
+        finding.help(format!(
+            "wire it with `hookman add EVENT --script {}`, or delete it",
+            crate::shell::quote(&shown)
+        ))
+    };
+    scripts.into_iter().map(finding).collect()
+}

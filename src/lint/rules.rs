@@ -1,0 +1,54 @@
+//! The rules of `check`. Their names are stable, and `docs/rules.md` is generated from them.
+
+crate::rules! {
+    UNREADABLE_FILE = "unreadable-file", Error, "A settings file is over 2 MiB, unreadable, or not a regular file.";
+    INVALID_JSON = "invalid-json", Error, "A file is not strict JSON: it has a comment, a trailing comma or another syntax fault.", fix "deletes comments and trailing commas";
+    REPEATED_KEY = "repeated-key", Error, "A key stands twice in one object, and only the last counts.";
+    SETTING_TYPE = "setting-type", Error, "A setting has the wrong type, which voids the whole file.";
+    PARKED_HOOKS = "parked-hooks", Error, "Hooks are kept under a key such as `_old`, which voids the whole file.";
+    EVENT_OUTSIDE_HOOKS = "event-outside-hooks", Error, "An event stands at the top level.", fix "moves it into `hooks`";
+    MISSING_WRAPPER = "missing-wrapper", Error, "A handler or group lacks the array or the group around it.", fix "adds the wrapper";
+    BAD_STRUCTURE = "bad-structure", Error, "The top level, `hooks`, a group or a handler is of the wrong kind.";
+    UNREAD_FILE = "unread-file", Error, "Hooks are in a file that the client never reads, such as `.claude/hooks.json`.";
+    HOOKS_DISABLED = "hooks-disabled", Warning, "`disableAllHooks` or a similar setting turns hooks off.";
+    LOCAL_FILE_TRACKED = "local-file-tracked", Warning, "Git tracks `settings.local.json`.";
+    UNKNOWN_EVENT = "unknown-event", Error, "An event's name is misspelt, or in snake case or the wrong case.", fix "corrects the name";
+    BAD_FIELD = "bad-field", Error, "A handler's field is missing or has the wrong type.", fix "unquotes a number or boolean, and corrects the case of a value";
+    IGNORED_SWITCH = "ignored-switch", Warning, "`enabled: false`, `disabled: true` or `once`, none of which stops a hook in settings.";
+    IGNORED_FIELD = "ignored-field", Warning, "A field is misspelt, or stands where the client does not read it.";
+    TIMEOUT_IN_MILLISECONDS = "timeout-in-milliseconds", Warning, "A timeout looks like milliseconds, but counts seconds.";
+    ASYNC_GUARD = "async-guard", Error, "A hook that refuses calls runs in the background, where it cannot.";
+    DISARMED_GUARD = "disarmed-guard", Error, "A later copy of a guard replaces it, and is `async` or lacks its `onFailure`.";
+    DUPLICATE_HOOK = "duplicate-hook", Note, "An identical later copy runs instead.";
+    HANDLER_TYPE = "handler-type", Error, "The event does not run handlers of this type.";
+    SHARED_SECRET = "shared-secret", Warning, "A token stands in a file that the team shares.";
+    INVALID_REGEX = "invalid-regex", Error, "A matcher is not a valid JavaScript regular expression.";
+    RUNAWAY_REGEX = "runaway-regex", Warning, "A matcher backtracks without end.";
+    MATCHER_PERMISSION_RULE = "matcher-permission-rule", Error, "A matcher is a permission rule, such as `Bash(git *)`.", fix "moves the rule into `if`";
+    MATCHER_SPACES = "matcher-spaces", Error, "A matcher separates its names with spaces.", fix "separates them with `|`";
+    UNKNOWN_TOOL = "unknown-tool", Error, "A matcher names a tool that does not exist, or has the wrong case.", fix "corrects the spelling";
+    UNKNOWN_VALUE = "unknown-value", Error, "A matcher wants a value that the event never sends, such as `new` for `startup`.", fix "corrects the spelling";
+    IGNORED_MATCHER = "ignored-matcher", Warning, "The event ignores matchers, so the hook runs every time.";
+    IF_WITHOUT_TOOL = "if-without-tool", Error, "`if` stands on an event that has no tool call, so the hook never runs.";
+    IF_SYNTAX = "if-syntax", Error, "`if` is not one rule that the client can match.", fix "trims outer spaces";
+    IF_TOOL = "if-tool", Error, "`if` names a tool that does not exist, or that the matcher leaves out.", fix "corrects the case";
+    EMPTY_COMMAND = "empty-command", Warning, "The command is empty.";
+    PLUGIN_PLACEHOLDER = "plugin-placeholder", Error, "`CLAUDE_PLUGIN_ROOT` or `CLAUDE_PLUGIN_DATA` stands outside a plugin.";
+    EXEC_FORM = "exec-form", Error, "With `args` there is no shell, but the command needs one.", fix "adds the braces to a placeholder";
+    SINGLE_QUOTED_VARIABLE = "single-quoted-variable", Error, "Single quotes keep `$CLAUDE_PROJECT_DIR` from expanding.", fix "uses double quotes";
+    UNQUOTED_VARIABLE = "unquoted-variable", Warning, "An unquoted `$CLAUDE_PROJECT_DIR` splits where the path has a space.", fix "quotes it";
+    BASH_SYNTAX = "bash-syntax", Error, "Bash syntax runs under `/bin/sh`.";
+    UNSET_VARIABLE = "unset-variable", Error, "The hook reads a variable that the client never sets, such as `$CLAUDE_TOOL_INPUT`.";
+    HOME_PATH = "home-path", Warning, "A shared file names one person's home folder.";
+    RELATIVE_PATH = "relative-path", Warning, "A script's path is relative, and breaks once Claude changes folder.", fix "anchors it at `$CLAUDE_PROJECT_DIR`, in the project file";
+    PROGRAM_NOT_FOUND = "program-not-found", Error, "An interpreter is not on `PATH`. For any other program it is a warning.";
+    SCRIPT_MISSING = "script-missing", Error, "The script does not exist.";
+    SCRIPT_NOT_EXECUTABLE = "script-not-executable", Error, "The script lacks the executable bit.", fix "sets it";
+    SCRIPT_CRLF = "script-crlf", Error, "The script has CRLF line ends.", fix "converts them to LF";
+    SCRIPT_NO_SHEBANG = "script-no-shebang", Error, "The script has no `#!` line. For a shell script it is a note.";
+    DROPPED_EXIT_STATUS = "dropped-exit-status", Error, "`|| true` throws away a guard's refusal.";
+    STDIO_PATH = "stdio-path", Warning, "The hook opens `/dev/stdin`, `/dev/stdout` or `/dev/stderr`, which fails on the client's sockets.";
+    OUTDATED_FIELD = "outdated-field", Warning, "The hook looks for a payload field or value that the client does not send, such as `user_prompt`.";
+    SCRIPT_NOT_IN_GIT = "script-not-in-git", Warning, "Committed wiring needs a script or helper that is untracked, ignored or not executable in git.";
+    UNWIRED_SCRIPT = "unwired-script", Note, "No hook runs a script in the scripts folder.";
+}
