@@ -1,0 +1,163 @@
+use std::{mem::ManuallyDrop, path::PathBuf};
+
+use serde::Serialize;
+
+use super::{Context, Exit, completions, flags::Writing};
+use crate::{
+    error::{Error, Result},
+    lint::Finding,
+    ops::{Proposal, check::Request, fix},
+    settings::{Scope, Source},
+    sys::disk::Disk,
+    text::count,
+    ui::json::Each,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  hookman check
+  hookman check --fix --dry-run
+  hookman check my-plugin/hooks/hooks.json
+  hookman check --strict --format github      (in CI)";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Github,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Check only these settings files or plugin hooks.json files
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Make every repair that has one right answer. The user file needs -g
+    #[arg(long)]
+    fix: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Switch a rule off
+    #[arg(long, value_name = "RULE", value_delimiter = ',', add = completions::rules())]
+    allow: Vec<String>,
+    /// `github` prints annotations for a workflow
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    writing: Writing,
+}
+
+#[derive(Serialize)]
+struct Json<F> {
+    findings: F,
+}
+
+impl Args {
+    fn may_edit(&self, context: &Context, source: &Source) -> bool {
+        match source.scope {
+            Scope::User => context.scope == Some(Scope::User),
+            Scope::Project | Scope::Local => true,
+            Scope::Plugin => !self.files.is_empty(),
+            _ => false,
+        }
+    }
+
+    fn print(&self, context: &Context, findings: &[Finding], clean: &str) {
+        let (ui, workspace) = (context.ui, &context.workspace);
+        if self.format == Format::Github {
+            return ui.annotations(findings, workspace);
+        }
+        if findings.is_empty() {
+            return ui.line(clean);
+        }
+        ui.findings(findings, workspace);
+        ui.tally(findings);
+        let user_file = workspace.config.join("settings.json");
+        let is_here = |finding: &&Finding| {
+            !self.files.is_empty()
+                || workspace.settings_files().iter().any(|(_, path)| *path == finding.excerpt.path)
+        };
+        let (user, own): (Vec<&Finding>, Vec<&Finding>) = findings
+            .iter()
+            .filter(|finding| finding.fix.is_some())
+            .filter(is_here)
+            .partition(|finding| finding.excerpt.path == user_file);
+        for (fixable, flag) in [(if self.fix { 0 } else { own.len() }, ""), (user.len(), " -g")] {
+            if fixable > 0 {
+                ui.line(format_args!("`hookman check --fix{flag}` repairs {fixable} of them."));
+            }
+        }
+    }
+
+    fn fix(&self, context: &Context, request: &Request) -> Result<Vec<Finding>> {
+        let (ui, Writing { dry_run, force }) = (context.ui, self.writing);
+        let propose =
+            || fix::propose(&|disk| request.run(disk), &|source| self.may_edit(context, source), force);
+        let mut confirmed = false;
+        if let Some(preview @ Proposal { caution: Some(_), .. }) =
+            (ui.can_prompt() && !force && !dry_run).then(propose).transpose()?
+        {
+            ui.plan(&preview.plan, &context.workspace);
+            confirmed =
+                ui.confirm(&format!("Careful: {}. Go on?", preview.caution.unwrap_or_default()), false)?;
+            if !confirmed {
+                return Err(Error::new("nothing was written")
+                    .help("review those settings, then run `hookman check --fix` again"));
+            }
+        }
+        let (proposal, number) = context.plan_and_write(self.writing, || match propose()? {
+            Proposal { caution: Some(caution), .. } if !(force || confirmed || dry_run) => {
+                Err(Error::new(caution)
+                    .help("review those settings and `hookman check --fix --dry-run`, then add --force"))
+            }
+            proposal => Ok(proposal),
+        })?;
+        if ui.json {
+            ui.print_json(&ui.proposal_json(&proposal, number, &context.workspace));
+        } else {
+            if !confirmed {
+                ui.plan(&proposal.plan, &context.workspace);
+            }
+            ui.outcome(&proposal, number);
+            let clean = if proposal.plan.is_empty() {
+                "No problems, so nothing to repair."
+            } else if dry_run {
+                "No problems would remain."
+            } else {
+                "No problems remain."
+            };
+            self.print(context, &proposal.findings, clean);
+        }
+        Ok(proposal.findings)
+    }
+
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let request = Request {
+            workspace: context.workspace.clone(),
+            files: self.files.clone(),
+            scope: context.scope,
+            allow: self.allow.clone(),
+        };
+        let findings = if self.fix {
+            self.fix(context, &request)?
+        } else {
+            let (views, findings): (Vec<_>, Vec<_>) = request.run(&Disk::default())?.into_iter().unzip();
+            let (views, findings): (_, Vec<Finding>) =
+                (ManuallyDrop::new(views), findings.into_iter().flatten().collect());
+            let hooks = views
+                .iter()
+                .flat_map(|view| &view.hooks)
+                .filter(|hook| context.scope.is_none_or(|scope| scope == hook.scope()))
+                .count();
+            match context.ui.json {
+                true => context.ui.print_json(&Json {
+                    findings: Each(findings.iter().map(|finding| context.ui.finding_json(finding))),
+                }),
+                false => self.print(context, &findings, &format!("No problems in {}.", count(hooks, "hook"))),
+            }
+            findings
+        };
+        Ok(Exit::found_if(findings.iter().any(|finding| finding.counts(self.strict))))
+    }
+}

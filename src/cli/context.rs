@@ -1,0 +1,119 @@
+//! What every command is given, and the steps that several share.
+
+use std::{ffi::OsString, mem::ManuallyDrop, path::Path, sync::Arc};
+
+use super::{
+    Exit,
+    flags::{Global, Writing},
+};
+use crate::{
+    error::{Error, Result},
+    ops::{self, Proposal, selection::Selection},
+    settings::{Hook, Scope, Target, View, Workspace},
+    shell::quote,
+    sys::disk::Disk,
+    ui::Ui,
+};
+
+pub struct Context<'a> {
+    pub ui: &'a Ui,
+    pub workspace: Arc<Workspace>,
+    pub scope: Option<Scope>,
+    arguments: &'a [OsString],
+}
+
+impl<'a> Context<'a> {
+    pub fn new(ui: &'a Ui, global: &Global, arguments: &'a [OsString]) -> Result<Self> {
+        let workspace =
+            Workspace::discover(global.directory.as_deref().unwrap_or(Path::new(".")), global.here)?;
+        Ok(Self { ui, workspace, scope: global.scope(), arguments })
+    }
+
+    /// The process ends soon after, so freeing thousands of hooks one by one would be wasted time.
+    pub fn view(&self) -> Result<ManuallyDrop<View>> {
+        View::load(&self.workspace, &Disk::default()).map(ManuallyDrop::new)
+    }
+
+    /// Where `add` and `new` write.
+    pub fn target(&self) -> Result<Target> {
+        Target::of(&self.workspace, self.scope.unwrap_or(Scope::Project))
+    }
+
+    /// The client does not walk up to find the project, and hookman does.
+    pub fn note_start_folder(&self) {
+        if self.workspace.cwd != self.workspace.project && !self.ui.json {
+            let project = self.workspace.project.display();
+            self.ui.note(&format!("this is for Claude Code started in {project}. Started in this folder, it does not read that project's settings.json; --here shows what it does."));
+        }
+    }
+
+    /// The command line, as the log shows it.
+    pub fn command_line(&self) -> String {
+        let words =
+            self.arguments.iter().map(|argument| argument.to_string_lossy()).filter(|word| word != "--json");
+        crate::text::shorten(&words.fold("hookman".to_owned(), |line, word| line + " " + &quote(&word)), 1000)
+    }
+
+    /// Plans, and writes unless it is a dry run. Returns the number of the change, if there was one.
+    pub fn plan_and_write(
+        &self,
+        writing: Writing,
+        mut propose: impl FnMut() -> Result<Proposal>,
+    ) -> Result<(Proposal, Option<u64>)> {
+        match writing.dry_run {
+            true => Ok((propose()?, None)),
+            false => ops::carry_out(&self.workspace, &self.command_line(), |_| propose()),
+        }
+    }
+
+    /// The same, and prints the result.
+    pub fn write(&self, writing: Writing, propose: impl FnMut() -> Result<Proposal>) -> Result<Exit> {
+        let (proposal, number) = self.plan_and_write(writing, propose)?;
+        self.ui.proposal(&proposal, number, &self.workspace, false);
+        Ok(Exit::Done)
+    }
+
+    /// The same, for a command on existing hooks, which are loaded afresh under the lock.
+    pub fn rewrite(&self, writing: Writing, propose: impl Fn(&View) -> Result<Proposal>) -> Result<Exit> {
+        self.write(writing, || propose(&View::load(&self.workspace, &Disk::default())?))
+    }
+
+    /// On a terminal, asks which hooks are meant where the words leave that open.
+    pub fn pick(&self, mut selection: Selection, verb: &str) -> Result<Selection> {
+        if !self.ui.can_prompt() || selection.all && !selection.words.is_empty() {
+            return Ok(selection);
+        }
+        let view = self.view()?;
+        let mut choices: Vec<Vec<&Hook>> =
+            selection.words.iter().map(|word| selection.candidates(&view, word)).collect::<Result<_>>()?;
+        if choices.is_empty() {
+            choices.push(selection.eligible(&view));
+        }
+        let label = |hook: &&Hook| {
+            format!(
+                "{}  {}  {}  {}  {}",
+                hook.name(),
+                hook.event_name,
+                hook.scope(),
+                hook.id,
+                hook.matcher().unwrap_or_default()
+            )
+        };
+        let mut ids = Vec::new();
+        for hooks in choices {
+            let index = match hooks.len() {
+                0 => {
+                    return Err(Error::new(format!("there is no hook to {verb}"))
+                        .help("`hookman list` shows the hooks"));
+                }
+                1 if !selection.words.is_empty() => 0,
+                _ => self
+                    .ui
+                    .search(&format!("Hook to {verb}"), &hooks.iter().map(label).collect::<Vec<_>>())?,
+            };
+            ids.push(hooks[index].id.clone());
+        }
+        selection.words = ids;
+        Ok(selection)
+    }
+}

@@ -1,0 +1,46 @@
+use super::{Context, Exit};
+use crate::{error::Result, ops::history, text::count};
+
+const EXAMPLES: &str = "\
+Examples:
+  hookman log
+  hookman log -g -n 5
+  hookman diff 12 && hookman revert 12";
+
+const SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Show this many changes [default: 20, or all with --json]
+    #[arg(short = 'n', long, value_name = "N")]
+    limit: Option<usize>,
+    /// Show them all
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (ui, history) = (context.ui, history::open(&context.workspace)?);
+        let limit = self.limit.unwrap_or(if self.all || ui.json { usize::MAX } else { SHOWN });
+        let listing = history::log(&history, &context.workspace, context.scope, limit)?;
+        ui.log(&listing, &context.workspace);
+        if listing.damaged_lines > 0 {
+            ui.warn(&format!(
+                "the log in {} has {}, left out here",
+                context.workspace.state.display(),
+                count(listing.damaged_lines, "damaged line")
+            ));
+        }
+        for (record, _) in
+            listing.records.iter().take(SHOWN).filter(|(record, _)| !history.looks_intact(record))
+        {
+            ui.warn(&format!(
+                "the record of change {} is damaged, so it cannot be shown or reverted",
+                record.number
+            ));
+        }
+        Ok(Exit::Done)
+    }
+}

@@ -1,0 +1,175 @@
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Context, Exit, completions, flags::seconds};
+use crate::{
+    change::consent::Consent,
+    error::{During, Result},
+    settings::Hook,
+    smoke::{Options, Replayed, Session},
+    text::count,
+    ui::json::Each,
+};
+
+const EXAMPLES: &str = "\
+A hook runs only with your consent. `add`, `new` and `update` give it for what they write.
+
+Examples:
+  hookman test
+  hookman test guard-bash
+  hookman test PreToolUse --payload .claude/hook-data/payloads
+  hookman test --trust --strict --junit hooks.xml      (in CI)";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Only these hooks, or the hooks of these events
+    #[arg(value_name = "HOOK|EVENT", add = completions::hooks_and_events())]
+    only: Vec<String>,
+    /// Run hooks without asking, this once
+    #[arg(long)]
+    trust: bool,
+    /// Also fire WorktreeCreate and WorktreeRemove hooks
+    #[arg(long)]
+    all: bool,
+    /// Leave a hook out
+    #[arg(long, value_name = "HOOK", add = completions::hooks())]
+    skip: Vec<String>,
+    /// Replay a captured payload, or a folder of them, in place of the samples
+    #[arg(long, value_name = "FILE")]
+    payload: Option<PathBuf>,
+    /// Cut hooks off after this long, if their own timeout is longer [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<f64>,
+    /// How many hooks run at once
+    #[arg(short, long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
+    jobs: u8,
+    /// Let http hooks call other machines
+    #[arg(long)]
+    network: bool,
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Show what would run, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Serialize)]
+struct Json<R, F> {
+    results: R,
+    findings: F,
+}
+
+/// Shows what would run, in full, and remembers the answer.
+fn ask_consent(context: &Context, session: &mut Session) -> Result<()> {
+    let of_hook = |(hook, consent): &(&Hook, Consent)| {
+        (
+            format!("{} {} ({}): {}", hook.event_name, hook.name(), hook.location(), hook.handler.summary()),
+            consent.clone(),
+        )
+    };
+    let mut items: Vec<(String, Consent)> = session.unconsented.iter().map(of_hook).collect();
+    for (source, consent) in &session.unconsented_env {
+        let names: Vec<&str> = source
+            .setting("env")
+            .into_iter()
+            .flat_map(|env| env.members())
+            .map(|entry| &*entry.key)
+            .collect();
+        items.push((
+            format!("the env of {}, which sets {}", source.shown(), names.join(", ")),
+            consent.clone(),
+        ));
+    }
+    let (labels, consents): (Vec<String>, Vec<Consent>) = items.into_iter().unzip();
+    context.ui.show_for_question(&format!(
+        "hookman did not write these, or they have changed since. Testing runs them on this machine:\n  {}",
+        labels.join("\n  ")
+    ));
+    let answers = [
+        "No, skip them".to_owned(),
+        "Yes, and remember these".into(),
+        "Choose which".into(),
+        "Yes, and always in this project".into(),
+    ];
+    let granted = match context.ui.choose(
+        &format!("Run {}?", if labels.len() == 1 { "it".into() } else { format!("all {}", labels.len()) }),
+        &answers,
+    )? {
+        0 => Vec::new(),
+        1 => consents,
+        2 => context
+            .ui
+            .choose_several("Run", &labels)?
+            .into_iter()
+            .map(|index| consents[index].clone())
+            .collect(),
+        _ => vec![Consent::to_everything_in(&context.workspace)],
+    };
+    session.grant(&granted)
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<Exit> {
+        let (ui, view, cwd) = (context.ui, context.view()?, &context.workspace.cwd);
+        let replayed =
+            self.payload.map(|path| Replayed::read_all(&cwd.join(path))).transpose()?.unwrap_or_default();
+        let Self { only, skip, trust, all, network, dry_run, timeout, .. } = self;
+        let is_narrowed = !only.is_empty() || !replayed.is_empty() || context.scope.is_some();
+        let mut session = Session::new(
+            &view,
+            Options {
+                only,
+                skip,
+                scope: context.scope,
+                trust,
+                all,
+                network,
+                dry_run,
+                timeout,
+                jobs: self.jobs.into(),
+                replayed,
+            },
+        )?;
+        if ui.can_prompt()
+            && !dry_run
+            && (!session.unconsented.is_empty() || !session.unconsented_env.is_empty())
+        {
+            ask_consent(context, &mut session)?;
+        }
+        let progress = ui.progress(session.hook_count());
+        let report = session.run(&|_| progress.inc(1));
+        progress.finish_and_clear();
+        let report = report?;
+
+        ui.learn_secrets(&view);
+        if ui.json {
+            let findings = Each(report.findings.iter().map(|finding| ui.finding_json(finding)));
+            ui.print_json(&Json {
+                results: Each(report.trials.iter().map(|trial| ui.trial_json(trial))),
+                findings,
+            });
+        } else if report.trials.is_empty() && report.findings.is_empty() {
+            ui.line(if is_narrowed {
+                format!("None of the {} here is among those.", count(view.hooks.len(), "hook"))
+            } else {
+                "No hooks to test. Add one with `hookman add UserPromptSubmit reminder`.".into()
+            });
+        } else {
+            ui.test_report(&report, &context.workspace, dry_run);
+            context.note_start_folder();
+        }
+        if let Some(path) = self.junit.map(|path| cwd.join(path)) {
+            let xml = ui.junit(&report, self.strict)?;
+            std::fs::create_dir_all(crate::sys::paths::folder(&path))
+                .and_then(|()| std::fs::write(&path, xml))
+                .during("write", &path)?;
+        }
+        Ok(Exit::found_if(report.failed(self.strict)))
+    }
+}

@@ -1,0 +1,82 @@
+//! Puts a template's files in the scripts folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::{
+    catalog::{Catalog, Template, stamp},
+    change::Plan,
+    error::{Error, Result},
+    settings::Target,
+    sys::paths,
+};
+
+/// `--dir`, or else `scripts_dir`, or else the scope's own.
+pub fn scripts_folder(plan: &Plan, target: &Target, chosen: Option<&Path>) -> Result<PathBuf> {
+    let workspace = &target.workspace;
+    Ok(paths::normalize(&match (chosen, plan.sidecar(target)?.scripts_dir) {
+        (Some(folder), _) => workspace.cwd.join(folder),
+        (None, Some(folder)) => folder
+            .strip_prefix("~/")
+            .map_or_else(|| target.root().join(&folder), |rest| workspace.home.join(rest)),
+        (None, None) => target.default_scripts(),
+    }))
+}
+
+pub fn occupied(target: &Target, path: &Path) -> Error {
+    Error::new(format!("{} already exists, and is a different file", target.workspace.show(path)))
+        .help("move it away, choose another folder with --dir, or add --force to overwrite it (`hookman revert` brings it back)")
+}
+
+/// Returns whether the file is now exactly the template's. An installed copy that differs is kept.
+fn install_file(
+    plan: &mut Plan,
+    target: &Target,
+    path: &Path,
+    file: &Template,
+    is_helper: bool,
+) -> Result<bool> {
+    let text = file.installed_text();
+    if let Some(present) = plan.read(path)?.filter(|_| !plan.force) {
+        let (present, shown) = (present.text().into_owned(), target.workspace.show(path));
+        match stamp::read(&present).filter(|stamp| stamp.label == file.label()) {
+            _ if present.lines().eq(text.lines()) => {}
+            None => return Err(occupied(target, path)),
+            // The script that is being installed may need the newer helper.
+            Some(stamp) if stamp.unedited && is_helper => {}
+            Some(stamp) => {
+                plan.note(match stamp.unedited {
+                    true => format!("{shown} is from another version of the template, and stays; `hookman update` refreshes it."),
+                    false => format!("{shown} has been edited, and stays as it is; --force would overwrite it."),
+                });
+                return Ok(false);
+            }
+        }
+    }
+    plan.write_script(target, path, text.as_bytes(), !is_helper).map(|()| true)
+}
+
+/// Returns whether they are all exactly the catalog's.
+pub fn install_helpers(
+    plan: &mut Plan,
+    target: &Target,
+    folder: &Path,
+    template: &Template,
+    catalog: &Catalog,
+) -> Result<bool> {
+    let install = |exact, helper: &Template| {
+        Ok(install_file(plan, target, &folder.join(&helper.file_name), helper, true)? && exact)
+    };
+    catalog.helpers(template)?.into_iter().try_fold(true, install)
+}
+
+/// Returns whether the script and its helpers are all exactly the catalog's.
+pub fn install(
+    plan: &mut Plan,
+    target: &Target,
+    script: &Path,
+    template: &Template,
+    catalog: &Catalog,
+) -> Result<bool> {
+    let exact = install_file(plan, target, script, template, false)?;
+    Ok(install_helpers(plan, target, paths::folder(script), template, catalog)? && exact)
+}

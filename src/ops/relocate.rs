@@ -1,0 +1,182 @@
+//! `move`: takes hooks to another scope, with their scripts.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{
+    Proposal,
+    install::{occupied, scripts_folder},
+    rewire::{by_file, describe, rewire, title},
+    selection::Selection,
+};
+use crate::{
+    catalog::stamp,
+    change::{Plan, WiringEdit},
+    error::{Error, Result},
+    settings::{Call, Hook, Scope, Target, View, Wired, companions, sidecar::Parked},
+    sys::{disk::Disk, paths, platform},
+};
+
+pub struct Request {
+    pub selection: Selection,
+    pub to: Target,
+    pub folder: Option<PathBuf>,
+}
+
+/// A script that is part of the scope, as opposed to a tool that the hook merely calls.
+fn belongs_to_scope(hook: &Hook, script: &Path, to: &Target) -> bool {
+    let workspace = &hook.source.workspace;
+    let is_package = script.iter().any(|part| part == "node_modules" || part == ".venv");
+    let is_owned = match hook.scope() {
+        Scope::User => {
+            script.starts_with(&workspace.config)
+                || to.scope == Scope::Project
+                    && script.starts_with(&workspace.home)
+                    && !script.starts_with(&workspace.project)
+        }
+        _ => script.starts_with(hook.source.target().root()),
+    };
+    is_owned && !is_package && script.is_file()
+}
+
+/// Copies a script with its helpers and cases, and returns the originals.
+fn copy_script(plan: &mut Plan, to: &Target, script: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = companions::with_helpers([script], &to.workspace.project, &Disk::default());
+    files.extend(Some(companions::cases_file(script)).filter(|cases| cases.is_file()));
+    for file in &files {
+        let Ok(name) = file.strip_prefix(paths::folder(script)) else {
+            let (script, file) = (to.workspace.show(script), to.workspace.show(file));
+            return Err(Error::new(format!(
+                "{script} uses {file}, which it would not find from another folder"
+            ))
+            .help("keep the script where it is, by naming its own folder with --dir"));
+        };
+        let (copy, Some(content)) = (folder.join(name), plan.read(file)?) else { continue };
+        match plan.read(&copy)? {
+            Some(present) if present.bytes == content.bytes => {}
+            Some(present)
+                if file != script
+                    && stamp::is_unedited(&present.text())
+                    && stamp::is_unedited(&content.text()) => {}
+            Some(_) if !plan.force => return Err(occupied(to, &copy)),
+            _ => {
+                plan.write_script(to, &copy, &content.bytes, content.is_executable())?;
+                plan.put(to, &copy, crate::change::Role::Script, Some(content))?;
+            }
+        }
+    }
+    Ok(files.into_iter().collect())
+}
+
+/// Makes the command run the script at `path`.
+fn respell(hook: &Hook, call: &Call, wired: &mut Wired, to: &Target, path: &Path) -> Result<()> {
+    if hook.handler.args().is_some() {
+        let inside = path.strip_prefix(&to.workspace.project).ok().filter(|_| to.scope == Scope::Project);
+        let text: Value = inside
+            .map_or_else(
+                || platform::shell_path(path),
+                |rest| format!("${{CLAUDE_PROJECT_DIR}}/{}", platform::shell_path(rest)),
+            )
+            .into();
+        let place = if call.word == 0 {
+            wired.handler.get_mut("command")
+        } else {
+            wired.handler["args"].get_mut(call.word - 1)
+        };
+        place.into_iter().for_each(|place| *place = text.clone());
+        return Ok(());
+    }
+    let span = hook.command().word(call).and_then(|word| word.span()).ok_or_else(|| {
+        Error::new(format!("hookman cannot rewrite the script's path inside the command of {}", hook.name()))
+            .help("add the hook to the other scope, then remove this one")
+    })?;
+    let mut command = wired.handler["command"].as_str().unwrap_or_default().to_owned();
+    command.replace_range(span, &to.spell(path));
+    wired.handler["command"] = command.into();
+    Ok(())
+}
+
+/// The hook as it will be, and the files that it leaves behind.
+fn moved(plan: &mut Plan, hook: &Hook, to: &Target, folder: &Path) -> Result<(Wired, Vec<PathBuf>)> {
+    let (mut wired, mut left) = (hook.wired(), Vec::new());
+    let mut calls: Vec<(&Call, &Path)> =
+        hook.command().calls.iter().filter_map(|call| Some((call, call.path.as_deref()?))).collect();
+    calls.retain(|(_, script)| belongs_to_scope(hook, script, to));
+    // From the back, so that the positions of earlier words hold.
+    calls.sort_by_key(|(call, _)| std::cmp::Reverse(hook.command().word(call).and_then(|word| word.start)));
+    for (call, script) in calls {
+        if paths::folder(script) != folder {
+            left.extend(copy_script(plan, to, script, folder)?);
+        }
+        respell(hook, call, &mut wired, to, &folder.join(paths::file_name(script)))?;
+    }
+    Ok((wired, left))
+}
+
+pub fn propose(view: &View, request: &Request, force: bool) -> Result<Proposal> {
+    let to = &request.to;
+    let (hooks, already): (Vec<&Hook>, Vec<&Hook>) =
+        request.selection.resolve(view)?.into_iter().partition(|hook| hook.scope() != to.scope);
+    let mut proposal = Proposal::new(force);
+    proposal.outcome.extend(
+        (!already.is_empty()).then(|| format!("{}: already in the {} scope.", title(&already), to.scope)),
+    );
+    if hooks.is_empty() {
+        return Ok(proposal);
+    }
+    let plan = &mut proposal.plan;
+    let folder = scripts_folder(plan, to, request.folder.as_deref())?;
+    let moves =
+        hooks.iter().map(|hook| Ok((*hook, moved(plan, hook, to, &folder)?))).collect::<Result<Vec<_>>>()?;
+
+    let mut edit = WiringEdit::open(plan, to)?;
+    let mut present: std::collections::HashSet<Wired> =
+        view.hooks_of(&to.settings).filter(|hook| hook.parked_in.is_none()).map(Hook::wired).collect();
+    for (hook, (wired, _)) in &moves {
+        match hook.parked_in {
+            Some(_) => plan.edit_sidecar(to, |sidecar| {
+                sidecar.disabled.push(Parked { wired: wired.clone(), layout: None, has_twin: false });
+                Ok(())
+            })?,
+            None if present.insert(wired.clone()) => edit.insert(wired, None)?,
+            None => {}
+        }
+        describe(plan, to, wired, hook.noted.as_deref())?;
+    }
+    edit.save(plan)?;
+    let sources = by_file(&moves, |(hook, _)| hook);
+    for (from, moves) in &sources {
+        rewire(plan, from, &moves.iter().map(|(hook, _)| (*hook, None)).collect::<Vec<_>>())?;
+    }
+    for (from, moves) in &sources {
+        let (in_use, left) = (plan.in_use(from)?, moves.iter().flat_map(|(_, (_, left))| left));
+        // A script's cases stay for as long as it does, and a tool outside the scope's folder is only copied.
+        let keeps = |file: &PathBuf| {
+            !file.starts_with(from.root())
+                || left.clone().any(|script| {
+                    companions::cases_file(script) == *file && script != file && in_use.contains(script)
+                })
+        };
+        let leaving: Vec<PathBuf> = left.clone().filter(|file| !keeps(file)).cloned().collect();
+        for kept in plan.retire(from, &leaving)? {
+            plan.note(format!(
+                "{} was copied and also stays, because another hook uses it.",
+                view.workspace.show(&kept)
+            ));
+        }
+    }
+
+    let written: Vec<(&Wired, Option<&Hook>)> =
+        moves.iter().map(|(hook, (wired, _))| (wired, Some(*hook))).collect();
+    let (after, _) = proposal.vet(to, &written, view)?;
+    let (disk, source) = (proposal.plan.disk(), after.source(&to.settings).ok_or_else(Error::stale)?);
+    for (hook, (wired, _)) in &moves {
+        proposal.carry_consent(hook, &Hook::proposed(source, wired), &disk);
+    }
+    if moves.iter().any(|(_, (_, left))| !left.is_empty()) {
+        proposal.warn_if_split(to, &folder);
+    }
+    proposal.outcome.push(format!("Moved {} to the {} scope.", title(&hooks), to.scope));
+    proposal.finished(&view.workspace)
+}
