@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{
     Event,
     bash_analysis::{Analysis, analyse},
-    path_rule, tools,
+    path_rule, tools, wildcard,
 };
 
 /// What relative patterns and paths start from.
@@ -46,33 +46,6 @@ fn style(tool: &str) -> Option<Style> {
     }
 }
 
-/// The literal pieces between a pattern's stars.
-fn pieces(pattern: &str) -> Vec<String> {
-    let (mut done, mut piece, mut chars) = (Vec::new(), String::new(), pattern.chars().peekable());
-    while let Some(c) = chars.next() {
-        match c {
-            '*' => done.push(std::mem::take(&mut piece)),
-            '\\' => piece.push(chars.next_if(|c| "*()\\".contains(*c)).unwrap_or(c)),
-            _ => piece.push(c),
-        }
-    }
-    done.push(piece);
-    done
-}
-
-fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    match &pieces(pattern)[..] {
-        [start, end] if end.is_empty() && start.strip_suffix(' ') == Some(text) => true,
-        [first, middle @ .., last] => text
-            .strip_prefix(first.as_str())
-            .and_then(|rest| {
-                middle.iter().try_fold(rest, |rest, piece| Some(rest.split_once(piece.as_str())?.1))
-            })
-            .is_some_and(|rest| rest.ends_with(last.as_str())),
-        whole => whole.concat() == text,
-    }
-}
-
 fn collapse_blanks(text: &str) -> String {
     text.split([' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
@@ -85,7 +58,7 @@ fn command_fit(pattern: &str, command: &str, home: &Path) -> Fit {
             Some(prefix) => {
                 candidate.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
             }
-            None => wildcard_matches(&pattern, &candidate),
+            None => wildcard::matches(&pattern, &candidate),
         }
     };
     let name = [" *", ":*", "*"].iter().find_map(|ending| pattern.strip_suffix(ending));
@@ -127,7 +100,7 @@ impl<'a> Condition<'a> {
         let fits = match style(self.tool) {
             Some(Style::Command) => return command_fit(pattern, field("command"), folders.home),
             Some(Style::Path(name)) => path_rule::matches(pattern, field(name), folders),
-            Some(Style::Search) => wildcard_matches(pattern.trim(), field("pattern")),
+            Some(Style::Search) => wildcard::matches(pattern.trim(), field("pattern")),
             None => false,
         };
         if fits { Fit::Yes } else { Fit::No }
@@ -153,7 +126,7 @@ impl<'a> Condition<'a> {
             false => {
                 let pattern =
                     pattern.strip_suffix(":*").map_or(pattern.to_owned(), |prefix| format!("{prefix} *"));
-                let pieces = pieces(&pattern);
+                let pieces = wildcard::pieces(&pattern);
                 let glued =
                     pieces.iter().rev().skip(1).all(|piece| !piece.is_empty() && !piece.ends_with(' '));
                 [if glued { "" } else { "hookman-sample" }, "hookman-sample"]

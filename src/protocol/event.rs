@@ -77,6 +77,8 @@ pub enum Quirk {
     /// Exit 2 blocks even when the output names another event.
     ExitTwoAlwaysBlocks,
     IgnoresEventName,
+    /// Nothing can be resumed, so `defer` refuses.
+    DeferRefuses,
     /// Commas, spaces and hyphens make the matcher a regex.
     NarrowLists,
     HasEnvFile,

@@ -121,7 +121,7 @@ pub static EVENTS: [Event; 35] = [
         block: Block::Does("refuses the command"),
         halt: Halt::Blocks,
         output: &[DECISION, REASON, NEW_INPUT],
-        quirks: &[ExitTwoAlwaysBlocks],
+        quirks: &[ExitTwoAlwaysBlocks, DeferRefuses],
         ..MEASURED
     },
     Event {

@@ -68,14 +68,7 @@ impl Kind {
             }
             Self::Agent => const { &[required("prompt", Text), optional("model", Text)] },
             Self::McpTool => {
-                const {
-                    &[
-                        required("server", Text),
-                        required("tool", Text),
-                        optional("input", ANY_OBJECT),
-                        ON_FAILURE,
-                    ]
-                }
+                const { &[required("server", Text), required("tool", Text), optional("input", ANY_OBJECT)] }
             }
         }
     }

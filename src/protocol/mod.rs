@@ -16,6 +16,7 @@ pub mod shape;
 mod stray;
 pub mod tools;
 pub mod verdict;
+mod wildcard;
 pub mod wiring;
 mod witness;
 

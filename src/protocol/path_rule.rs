@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{condition::Folders, pattern::Pattern};
+use super::{condition::Folders, pattern::Pattern, wildcard};
 use crate::sys::{paths, platform};
 
 /// The folder that a pattern starts from, the rest of it, and whether it is tied to that folder's top.
@@ -47,11 +47,11 @@ pub fn matches(pattern: &str, file: &str, folders: &Folders) -> bool {
         &file.strip_prefix("~/").map_or_else(|| folders.cwd.join(file), |rest| folders.home.join(rest)),
     );
     let (base, glob, tied) = anchor(pattern, folders);
-    let name = match file.strip_prefix(base) {
-        Ok(inside) => platform::shell_path(inside),
-        Err(_) if pattern.starts_with('*') => platform::shell_path(&file).trim_start_matches('/').to_owned(),
-        Err(_) => return false,
+    // Outside its folder, a pattern is only a wildcard over the whole path.
+    let Ok(inside) = file.strip_prefix(base) else {
+        return pattern.starts_with('*') && wildcard::matches(pattern, &platform::shell_path(&file));
     };
+    let name = platform::shell_path(inside);
     Pattern::new(&to_regex(glob, tied), "i")
         .is_ok_and(|regex| regex.test_each(&[&name]).is_ok_and(|hits| hits[0]))
 }

@@ -151,6 +151,9 @@ fn dead_regex(event: &Event, text: &str, matcher: &Matcher) -> Option<DeadEnd> {
     if examples.iter().any(|example| known.contains(&example.as_str())) {
         return None;
     }
+    if let Some(dead_end) = permission_rule(text) {
+        return Some(dead_end);
+    }
     let hits =
         Pattern::new(text, "i").ok().and_then(|pattern| pattern.test_each(&known).ok()).unwrap_or_default();
     let other_case = known.iter().zip(hits).find(|(_, hit)| *hit).map(|(name, _)| name);
@@ -181,11 +184,8 @@ fn dead_regex(event: &Event, text: &str, matcher: &Matcher) -> Option<DeadEnd> {
     } else {
         (Cause::UnknownValue, "value")
     };
-    let dead_end = DeadEnd {
-        reach,
-        ..never(cause, format!("the matcher `{shown}` is a regex that matches no {what}"), help)
-    };
-    permission_rule(text).or(Some(dead_end))
+    let message = format!("the matcher `{shown}` is a regex that matches no {what}");
+    Some(DeadEnd { reach, ..never(cause, message, help) })
 }
 
 pub fn of_matcher(event: &Event, text: &str) -> Option<DeadEnd> {

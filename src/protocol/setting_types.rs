@@ -14,6 +14,7 @@ const PERMISSIONS: Shape = Object(&[
         "defaultMode",
         OneOf(&["default", "acceptEdits", "auto", "bypassPermissions", "dontAsk", "plan", "manual"]),
     ),
+    optional("denyInsteadOfPrompting", Bool),
     optional("disableBypassPermissionsMode", OneOf(&["disable"])),
 ]);
 

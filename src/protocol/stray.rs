@@ -63,7 +63,8 @@ impl Search {
             .members()
             .find(|member| is_guard_key(member))
             .or_else(|| group_key(node).filter(|_| self.groups));
-        if own.is_some() || self.inside_hooks && node.text("type").is_some() {
+        // A handler's own fields are free, unless it stands where a group belongs.
+        if own.is_some() || self.inside_hooks && depth > 0 && node.text("type").is_some() {
             return own;
         }
         let in_members = node.members().find_map(|member| self.below(member, depth + 1));

@@ -158,8 +158,8 @@ pub fn judge(event: &Event, handler: &Handler, tool: &str, outcome: &Outcome) ->
 }
 
 fn fails_closed(event: &Event, handler: &Handler) -> bool {
-    let can_block = matches!(event.block, Block::Does(_)) || event.has(Quirk::DecidesByBehavior);
-    handler.blocks_on_failure() && can_block && !event.has(Quirk::ForgivesFailure)
+    let heeds_blocks = event.block != Block::Nothing || event.has(Quirk::DecidesByBehavior);
+    handler.blocks_on_failure() && heeds_blocks && !event.has(Quirk::ForgivesFailure)
 }
 
 fn reads_as_missing_script(stderr: &str) -> bool {
@@ -192,6 +192,7 @@ impl Verdict {
                 Some("allow") => Some(Decision::Allow),
                 Some("deny") => Some(Decision::Deny),
                 Some("ask") => Some(Decision::Ask),
+                Some("defer") if event.has(Quirk::DeferRefuses) => Some(Decision::Deny),
                 Some("defer") => Some(Decision::Defer),
                 _ => self.decision,
             };
