@@ -1,11 +1,24 @@
-//! Embeds the folders of data files, so that a new template or payload needs no Rust change.
+//! Embeds the folders of data files, so that a new template or payload needs no Rust change, and sets how
+//! the binary is linked.
 
 use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
+    link_for_a_quick_start();
     embed("templates", "templates.rs")?;
     embed("templates/scaffold", "scaffolds.rs")?;
     embed("src/protocol/payloads", "payloads.rs")
+}
+
+/// Relocating the binary and loading libgcc_s take a quarter of the time of a small `list`.
+fn link_for_a_quick_start() {
+    let is = |variable, value: &str| env::var(variable).is_ok_and(|actual| actual == value);
+    let is_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("CARGO_CFG_TARGET_ENV", "gnu") && !is_static {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-l:libgcc_eh.a,--no-whole-archive");
+    }
 }
 
 /// Writes a `&[(file name, text)]` expression, sorted by name.

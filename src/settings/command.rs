@@ -10,6 +10,8 @@ use crate::{
     text::shorten,
 };
 
+const LONGEST_NAME: usize = 60;
+
 /// A script that a command starts.
 pub struct Call {
     /// Which of the script's simple commands, and which of its words.
@@ -22,163 +24,54 @@ pub struct Call {
     pub interpreter: Option<String>,
 }
 
-#[derive(Default)]
 pub struct Command {
-    pub name: String,
     /// `None` if there is no command, or it cannot be analysed.
     pub script: Option<Script>,
     pub calls: Vec<Call>,
 }
 
+/// Where relative paths start, as a command line goes on.
+enum Folder {
+    Inherited,
+    ChangedTo(PathBuf),
+    Unknown,
+}
+
 /// The script's stem, or else the program, the host or the handler's type.
 pub fn name_of(handler: &Handler) -> String {
-    Command::of(handler, None).name
-}
-
-/// An exec-form argument, in which the client replaces its own braced placeholders and nothing else.
-fn exec_word(text: &str) -> Word {
-    let mut word = Word { parts: Vec::new(), ..Word::verbatim(text) };
-    let mut at = 0;
-    while at < text.len() {
-        let rest = &text[at..];
-        let placeholder =
-            rest.strip_prefix("${CLAUDE_P").and_then(|_| rest[2..].split_once('}')).map(|(name, _)| name);
-        let (piece, length) = match placeholder.filter(|name| {
-            matches!(*name, "CLAUDE_PROJECT_DIR" | "CLAUDE_PLUGIN_ROOT" | "CLAUDE_PLUGIN_DATA")
-        }) {
-            Some(name) => {
-                let span = at..at + name.len() + 3;
-                (
-                    Piece::Variable { name: name.into(), braced: true, has_fallback: false, span },
-                    name.len() + 3,
-                )
-            }
-            None => {
-                let length = rest
-                    .match_indices("${")
-                    .map(|(index, _)| index)
-                    .find(|&index| index > 0)
-                    .unwrap_or(rest.len());
-                (Piece::Text(rest[..length].into()), length)
-            }
-        };
-        word.parts.push(Part { piece, quoting: Quoting::Double });
-        at += length;
-    }
-    word
-}
-
-/// The commands inside each `sh -c '…'`.
-fn inner_commands(script: &Script) -> Vec<Simple> {
-    let inner = |command: &Simple| {
-        let [shell, flag, code, ..] = &command.words[..] else { return None };
-        (flag.raw.starts_with('-') && flag.raw.ends_with('c') && shell::is_shell(&shell.base_name()?))
-            .then(|| Script::parse(&code.literal()?))?
-    };
-    let mut commands: Vec<Simple> =
-        script.commands.iter().filter_map(inner).flat_map(|script| script.commands).collect();
-    for command in &mut commands {
-        command.nested = true;
-        command.words.iter_mut().chain(&mut command.redirects).for_each(|word| word.start = None);
-    }
-    commands
+    Command::of(handler, None).name(handler)
 }
 
 impl Command {
-    /// Without a source, the name is found but no path.
+    /// Without a source, the scripts are found but not their paths.
     pub(super) fn of(handler: &Handler, source: Option<&Source>) -> Self {
-        let Some(text) = handler.command() else {
-            let name = match handler.kind() {
-                Some(Kind::Http) => handler.0.text("url").and_then(http::host),
-                Some(Kind::McpTool) => handler.0.text("tool").map(str::to_owned),
-                _ => None,
-            };
-            return Self {
-                name: name.unwrap_or_else(|| handler.0.text("type").unwrap_or("hook").into()),
-                ..Self::default()
-            };
-        };
-        let mut script = match handler.args() {
-            Some(args) => {
-                let words = [text].into_iter().chain(args).map(exec_word).collect();
-                Some(Script { commands: vec![Simple { words, ..Simple::default() }], ..Script::default() })
-            }
-            None if handler.uses_powershell() => None,
-            None => Script::parse(text),
-        };
-        let mut command = Self::default();
-        if let Some(script) = &mut script {
-            script.commands.extend(inner_commands(script));
-            command.find_calls(script, source);
-        }
-        command.script = script;
-        let first_word = || {
-            text.split_whitespace()
-                .find(|word| !word.contains('='))
-                .map(|word| paths::stem(Path::new(word)).to_owned())
-        };
-        command.name = shorten(
-            &command
-                .find_name()
-                .or_else(first_word)
-                .filter(|name| !name.is_empty())
-                .unwrap_or_else(|| "command".into()),
-            60,
-        );
-        command
+        let script = parse(handler);
+        Self { calls: script.as_ref().map(|script| calls(script, source)).unwrap_or_default(), script }
     }
 
-    fn find_calls(&mut self, script: &Script, source: Option<&Source>) {
-        // Outer `None`: no `cd` yet. Inner `None`: a `cd` to somewhere unknown.
-        let mut changed_to: Option<Option<PathBuf>> = None;
-        for (index, simple) in script.commands.iter().enumerate() {
-            let locate = |word: &Word| {
-                let (source, value) = (source?, resolve(word, script, source?)?);
-                match &changed_to {
-                    _ if Path::new(&value).has_root() => Some((paths::normalize(Path::new(&value)), false)),
-                    Some(folder) => Some((paths::normalize(&folder.as_ref()?.join(value)), false)),
-                    None => Some((paths::normalize(&source.workspace.project.join(value)), true)),
-                }
-            };
-            if matches!(simple.name(), "cd" | "pushd") {
-                changed_to = Some(
-                    simple
-                        .words
-                        .get(1)
-                        .and_then(locate)
-                        .filter(|(_, floats)| !floats)
-                        .map(|(folder, _)| folder),
-                );
-            } else if let Some(invocation) =
-                simple.invocation().filter(|invocation| invocation.script.is_some())
-            {
-                let word = simple.words.len() - invocation.arguments.len() - 1;
-                let (path, floats) = locate(&simple.words[word]).unzip();
-                self.calls.push(Call {
-                    command: index,
-                    word,
-                    path,
-                    floats: floats == Some(true),
-                    interpreter: invocation.interpreter,
-                });
-            }
+    pub(super) fn name(&self, handler: &Handler) -> String {
+        let field = |name| handler.0.text(name).map(str::to_owned);
+        let name = match (handler.command(), handler.kind()) {
+            (Some(text), _) => self.main_file().or_else(|| first_word(text)).map(into_stem),
+            (None, Some(Kind::Http)) => handler.0.text("url").and_then(http::host),
+            (None, Some(Kind::McpTool)) => field("tool"),
+            (None, _) => None,
+        };
+        match name.filter(|name| !name.is_empty()).or_else(|| field("type")) {
+            Some(name) if name.len() > LONGEST_NAME => shorten(&name, LONGEST_NAME),
+            name => name.unwrap_or_else(|| "hook".into()),
         }
     }
 
-    fn find_name(&self) -> Option<String> {
-        let from_script = self.calls.iter().find_map(|call| self.word(call)?.base_name());
-        let name = from_script.or_else(|| {
-            let programs = || {
-                self.script
-                    .iter()
-                    .flat_map(|script| &script.commands)
-                    .filter_map(|simple| Some((simple.nested, simple.invocation()?.program.base_name()?)))
-            };
-            programs()
-                .min_by_key(|(nested, name)| (*nested, shell::is_builtin(name) && name != "echo"))
-                .map(|(_, name)| name)
-        })?;
-        Some(paths::stem(Path::new(&name)).to_owned())
+    /// The first script, or else the first program that does more than prepare for the next.
+    fn main_file(&self) -> Option<String> {
+        self.calls.iter().find_map(|call| self.word(call)?.base_name()).or_else(|| {
+            let program = |simple: &Simple| Some((simple.nested, simple.invocation()?.program.base_name()?));
+            let programs = self.script.as_ref()?.commands.iter().filter_map(program);
+            Some(
+                programs.min_by_key(|(nested, name)| (*nested, shell::is_builtin(name) && name != "echo"))?.1,
+            )
+        })
     }
 
     pub fn simple(&self, call: &Call) -> Option<&Simple> {
@@ -194,11 +87,8 @@ impl Command {
         let (script, [call]) = (self.script.as_ref()?, &self.calls[..]) else { return None };
         let simple = self.simple(call).filter(|_| script.features.is_empty())?;
         let value = |word: &Word| word.literal().unwrap_or_else(|| word.raw.clone());
-        let mut parameters: Vec<String> = simple
-            .assignments
-            .iter()
-            .map(|assignment| format!("{}={}", assignment.name, value(&assignment.value)))
-            .collect();
+        let mut parameters: Vec<_> =
+            simple.assignments.iter().map(|set| (&set.name, value(&set.value))).collect();
         parameters.sort();
         let arguments: Vec<String> = simple.words[call.word + 1..].iter().map(value).collect();
         Some((call.path.as_deref()?, format!("{parameters:?}{arguments:?}")))
@@ -222,31 +112,118 @@ impl Command {
     }
 }
 
+fn first_word(command: &str) -> Option<String> {
+    let word = command.split_whitespace().find(|word| !word.contains('='))?;
+    word.rsplit('/').next().map(str::to_owned)
+}
+
+fn into_stem(mut file_name: String) -> String {
+    file_name.truncate(file_name.rfind('.').filter(|&dot| dot > 0).unwrap_or(file_name.len()));
+    file_name
+}
+
+fn parse(handler: &Handler) -> Option<Script> {
+    let text = handler.command()?;
+    let mut script = match handler.args() {
+        Some(args) => {
+            let words = [text].into_iter().chain(args).map(exec_word).collect();
+            Script { commands: vec![Simple { words, ..Simple::default() }], ..Script::default() }
+        }
+        None if handler.uses_powershell() => return None,
+        None => Script::parse(text)?,
+    };
+    let inner: Vec<Simple> = script.commands.iter().filter_map(inside_shell).flatten().collect();
+    script.commands.extend(inner);
+    Some(script)
+}
+
+/// An exec-form argument, in which the client replaces its own braced placeholders and nothing else.
+fn exec_word(text: &str) -> Word {
+    let mut word = Word { parts: Vec::new(), ..Word::verbatim(text) };
+    let mut push = |piece| word.parts.push(Part { piece, quoting: Quoting::Double });
+    let mut done = 0;
+    for (at, _) in text.match_indices("${") {
+        let is_here =
+            |name: &&str| text[at + 2..].strip_prefix(name).is_some_and(|rest| rest.starts_with('}'));
+        if let Some(name) = Source::PLACEHOLDERS.into_iter().find(is_here) {
+            let span = at..at + name.len() + 3;
+            push(Piece::Text(text[done..at].into()));
+            done = span.end;
+            push(Piece::Variable { name: name.into(), braced: true, has_fallback: false, span });
+        }
+    }
+    push(Piece::Text(text[done..].into()));
+    word
+}
+
+/// The commands inside `sh -c '…'`.
+fn inside_shell(command: &Simple) -> Option<Vec<Simple>> {
+    let [shell, flag, code, ..] = &command.words[..] else { return None };
+    if !flag.raw.starts_with('-') || !flag.raw.ends_with('c') || !shell::is_shell(&shell.base_name()?) {
+        return None;
+    }
+    let mut commands = Script::parse(&code.literal()?)?.commands;
+    for command in &mut commands {
+        command.nested = true;
+        command.words.iter_mut().chain(&mut command.redirects).for_each(|word| word.start = None);
+    }
+    Some(commands)
+}
+
+fn calls(script: &Script, source: Option<&Source>) -> Vec<Call> {
+    let (mut calls, mut folder) = (Vec::with_capacity(1), Folder::Inherited);
+    for (command, simple) in script.commands.iter().enumerate() {
+        let locate = |word| locate(word, script, source?, &folder);
+        if matches!(simple.name(), "cd" | "pushd") {
+            folder = match simple.words.get(1).and_then(locate) {
+                Some((path, false)) => Folder::ChangedTo(path),
+                _ => Folder::Unknown,
+            };
+        } else if let Some(invocation) = simple.invocation().filter(|invocation| invocation.script.is_some())
+        {
+            let word = simple.words.len() - invocation.arguments.len() - 1;
+            let (path, floats) = locate(&simple.words[word]).unzip();
+            calls.push(Call {
+                command,
+                word,
+                path,
+                floats: floats == Some(true),
+                interpreter: invocation.interpreter,
+            });
+        }
+    }
+    calls
+}
+
+/// The path that a word names, and whether that depends on the folder that the hook starts in.
+fn locate(word: &Word, script: &Script, source: &Source, folder: &Folder) -> Option<(PathBuf, bool)> {
+    let path = PathBuf::from(resolve(word, script, source)?);
+    match folder {
+        _ if path.has_root() => Some((paths::normalize(&path), false)),
+        Folder::Inherited => Some((paths::normalize(&source.workspace.project.join(path)), true)),
+        Folder::ChangedTo(folder) => Some((paths::normalize(&folder.join(path)), false)),
+        Folder::Unknown => None,
+    }
+}
+
 /// A word's value, where it uses only the variables whose values are known.
 fn resolve(word: &Word, script: &Script, source: &Source) -> Option<String> {
     let workspace = &source.workspace;
-    let assigned = |name: &str| {
-        script
-            .commands
-            .iter()
-            .flat_map(|simple| &simple.assignments)
-            .any(|assignment| assignment.name == name)
-    };
+    let assignments = || script.commands.iter().flat_map(|simple| &simple.assignments);
     let value_of = |part: &Part| {
-        let folder = match &part.piece {
-            Piece::Home => workspace.home.clone(),
-            Piece::Variable { name, .. } if assigned(name) => return None,
-            Piece::Variable { name, .. } if name == "HOME" => workspace.home.clone(),
-            Piece::Variable { name, .. } if name == "CLAUDE_CONFIG_DIR" && workspace.config_moved => {
-                workspace.config.clone()
-            }
-            Piece::Variable { name, .. } => source.placeholder(name)?,
+        Some(platform::shell_path(match &part.piece {
+            Piece::Home => &workspace.home,
+            Piece::Variable { name, .. } => match name.as_str() {
+                name if assignments().any(|assignment| assignment.name == name) => return None,
+                "HOME" => &workspace.home,
+                "CLAUDE_CONFIG_DIR" if workspace.config_moved => &workspace.config,
+                name => return source.placeholder(name).map(|folder| platform::shell_path(&folder)),
+            },
             Piece::Substitution(text) if text.trim() == "git rev-parse --show-toplevel" => {
-                workspace.repository.as_ref()?.root.clone()
+                &workspace.repository.as_ref()?.root
             }
             _ => return None,
-        };
-        Some(platform::shell_path(&folder))
+        }))
     };
     word.expand(value_of).filter(|_| !word.has_glob())
 }

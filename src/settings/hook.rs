@@ -1,6 +1,6 @@
 use std::{
     ops::Deref,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
@@ -23,6 +23,12 @@ pub enum State {
     Disabled,
     Shadowed,
     Ignored,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        ["active", "conditional", "disabled", "shadowed", "ignored"][self as usize]
+    }
 }
 
 /// Why a hook is not simply active.
@@ -53,7 +59,9 @@ pub struct Hook {
     /// The description that `hookman.json` gives it.
     pub noted: Option<String>,
     pub(super) identity: String,
-    command: OnceLock<Command>,
+    command: OnceLock<Box<Command>>,
+    /// Its name and first script. Listing needs no more, and keeping whole commands would triple its memory.
+    outline: OnceLock<(String, Option<PathBuf>)>,
 }
 
 impl Deref for Hook {
@@ -73,17 +81,17 @@ impl Hook {
             .or(source.plugin.as_ref().map(|plugin| plugin.id.as_str()))
             .unwrap_or_default();
         let id = wired::id(source.scope, owner, &entry.event_name, entry.group.text("matcher"), &identity);
-        let (source, command) = (source.clone(), OnceLock::new());
         Self {
             id,
-            source,
+            source: source.clone(),
             parked_in: None,
             entry,
             why: None,
             dead_ends: Vec::new(),
             noted: None,
             identity,
-            command,
+            command: OnceLock::new(),
+            outline: OnceLock::new(),
         }
     }
 
@@ -135,11 +143,20 @@ impl Hook {
     }
 
     pub fn command(&self) -> &Command {
-        self.command.get_or_init(|| Command::of(&self.handler, Some(&self.source)))
+        self.command.get_or_init(|| Box::new(Command::of(&self.handler, Some(&self.source))))
+    }
+
+    fn outline(&self) -> &(String, Option<PathBuf>) {
+        let outline =
+            |command: &Command| (command.name(&self.handler), command.scripts().next().map(Path::to_owned));
+        self.outline.get_or_init(|| match self.command.get() {
+            Some(command) => outline(command),
+            None => outline(&Command::of(&self.handler, Some(&self.source))),
+        })
     }
 
     pub fn name(&self) -> &str {
-        &self.command().name
+        &self.outline().0
     }
 
     /// The file that its text stands in.
@@ -182,7 +199,7 @@ impl Hook {
 
     /// The first script that it runs.
     pub fn script(&self) -> Option<&Path> {
-        self.command().scripts().next()
+        self.outline().1.as_deref()
     }
 
     pub fn own_description(&self) -> Option<&str> {

@@ -1,6 +1,6 @@
 //! De-duplication: of identical hooks that match one occurrence, the client runs the last.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Hook, Scope, View, Why};
 use crate::protocol::matcher;
@@ -30,18 +30,17 @@ impl View {
         takes_part: impl Fn(usize) -> bool,
         wins_over: impl Fn(&Hook, &Hook) -> bool,
     ) -> Vec<(usize, usize)> {
-        let (mut winners, mut losers) =
-            (HashMap::<_, Vec<usize>>::with_capacity(self.hooks.len()), Vec::new());
+        // The winners with one key form a chain, from the earliest in the view to the latest.
+        let mut earliest = HashMap::with_capacity_and_hasher(self.hooks.len(), Default::default());
+        let (mut next_winner, mut losers) = (vec![None; self.hooks.len()], Vec::new());
         for (index, hook) in self.hooks.iter().enumerate().rev().filter(|(index, _)| takes_part(*index)) {
-            let later = winners.entry(hook.duplicate_key()).or_default();
+            let first: &mut Option<usize> = earliest.entry(hook.duplicate_key()).or_default();
             // The limit keeps thousands of copies with different matchers from costing quadratic time.
-            match later
-                .iter()
-                .take(64)
-                .find(|&&other| wins_over(&self.hooks[other], hook) && self.hooks[other].replaces(hook))
+            let mut later = std::iter::successors(*first, |&winner| next_winner[winner]).take(64);
+            match later.find(|&other| wins_over(&self.hooks[other], hook) && self.hooks[other].replaces(hook))
             {
-                Some(&winner) => losers.push((index, winner)),
-                None => later.push(index),
+                Some(winner) => losers.push((index, winner)),
+                None => next_winner[index] = first.replace(index),
             }
         }
         losers

@@ -42,6 +42,9 @@ pub struct Loaded {
 }
 
 impl Source {
+    /// The variables that `placeholder` may know.
+    pub const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+
     pub fn new(workspace: &Arc<Workspace>, scope: Scope, path: &Path, document: Document) -> Self {
         let (workspace, path) = (workspace.clone(), path.to_owned());
         Self { workspace, scope, path, exists: true, document, faults: Vec::new(), owner: None, plugin: None }

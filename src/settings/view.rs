@@ -1,10 +1,11 @@
 //! The one loader: every hook from every source, and whether the client runs it.
 
 use std::{
-    collections::{HashMap, HashSet},
     path::Path,
     sync::{Arc, OnceLock},
 };
+
+use foldhash::HashMap;
 
 use super::{
     Hook, Plugin, Scope, Source, Switch, Why, Workspace, front_matter, plugins,
@@ -34,9 +35,6 @@ pub struct View {
     pub sidecars: Vec<(Scope, Sidecar)>,
     trusted: OnceLock<bool>,
 }
-
-/// Matchers repeat, and judging a regex is costly.
-type Verdicts = HashMap<(&'static str, String), Option<Arc<DeadEnd>>>;
 
 impl View {
     fn empty(workspace: &Arc<Workspace>) -> Self {
@@ -151,13 +149,10 @@ impl View {
                 source.describe(source.void()?)
             ))
         });
-        let (mut hooks, mut verdicts) = (std::mem::take(&mut self.hooks), Verdicts::new());
-        let mut ids = HashSet::with_capacity(hooks.len());
-        for (index, hook) in hooks.iter_mut().enumerate() {
-            while !ids.insert(hook.id.clone()) {
-                hook.id = digest([&hook.id, &index.to_string()])[..hook.id.len()].to_owned();
-            }
-            hook.dead_ends = dead_ends(hook, &mut verdicts);
+        let mut hooks = std::mem::take(&mut self.hooks);
+        make_ids_unique(&mut hooks);
+        find_dead_ends(&mut hooks);
+        for hook in &mut hooks {
             if hook.why.is_none() {
                 hook.why = fatal.clone().map(Why::Broken).or_else(|| self.why(hook));
             }
@@ -236,17 +231,36 @@ impl View {
     }
 }
 
-fn dead_ends(hook: &Hook, verdicts: &mut Verdicts) -> Vec<Arc<DeadEnd>> {
-    let Some(event) = hook.event else { return Vec::new() };
-    let of_matcher = hook.matcher().and_then(|text| {
-        verdicts
-            .entry((event.name, text.to_owned()))
-            .or_insert_with(|| reach::of_matcher(event, text).map(Arc::new))
-            .clone()
-    });
-    // A dead matcher leaves out every tool, which is no second fault.
-    let matcher = hook
-        .matcher()
-        .filter(|_| of_matcher.as_ref().is_none_or(|dead_end| dead_end.reach == Reach::Surplus));
-    of_matcher.into_iter().chain(reach::of_handler(event, matcher, &hook.handler).map(Arc::new)).collect()
+/// Each later hook with the same id gets the next of a series, whatever other hooks there are.
+fn make_ids_unique(hooks: &mut [Hook]) {
+    let mut uses: HashMap<u32, usize> = HashMap::with_capacity_and_hasher(hooks.len(), Default::default());
+    for hook in hooks {
+        loop {
+            let earlier = uses.entry(u32::from_str_radix(&hook.id, 16).unwrap_or_default()).or_default();
+            *earlier += 1;
+            if *earlier == 1 {
+                break;
+            }
+            hook.id = digest([&hook.id, &earlier.to_string()])[..hook.id.len()].to_owned();
+        }
+    }
+}
+
+fn find_dead_ends(hooks: &mut [Hook]) {
+    // Matchers repeat, and judging a regex is costly.
+    let mut judged: HashMap<(&str, &str), Option<Arc<DeadEnd>>> = HashMap::default();
+    for Hook { entry, dead_ends, .. } in hooks {
+        let (Some(event), matcher) = (entry.event, entry.group.text("matcher")) else { continue };
+        let mut judge = |text| {
+            judged
+                .entry((event.name, text))
+                .or_insert_with(|| reach::of_matcher(event, text).map(Arc::new))
+                .clone()
+        };
+        dead_ends.extend(matcher.and_then(&mut judge));
+        // A dead matcher leaves out every tool, which is no second fault.
+        let live_matcher =
+            matcher.filter(|_| dead_ends.iter().all(|dead_end| dead_end.reach == Reach::Surplus));
+        dead_ends.extend(reach::of_handler(event, live_matcher, &entry.handler).map(Arc::new));
+    }
 }

@@ -20,9 +20,7 @@ pub struct Wired {
 
 /// The id that `list` shows. It survives a change of timeout, a move within the file, and being disabled.
 pub(super) fn id(scope: Scope, owner: &str, event: &str, matcher: Option<&str>, identity: &str) -> String {
-    let mut id = digest([scope.name(), owner, event, matcher.unwrap_or_default(), identity]);
-    id.truncate(6);
-    id
+    digest([scope.name(), owner, event, matcher.unwrap_or_default(), identity])[..6].to_owned()
 }
 
 impl Wired {

@@ -6,6 +6,7 @@ pub mod git;
 pub mod http;
 pub mod interrupt;
 pub mod lock;
+pub mod parallel;
 pub mod paths;
 pub mod process;
 pub mod write;

@@ -7,8 +7,18 @@ use std::{
 
 use super::platform;
 
+/// Most paths are, and this is much quicker than taking one apart.
+fn is_clean(path: &[u8]) -> bool {
+    let mut after_slashes = memchr::memchr_iter(b'/', path).map(|at| &path[at + 1..]);
+    path.starts_with(b"/")
+        && !after_slashes.any(|rest| matches!(rest, [] | [b'/', ..] | [b'.'] | [b'.', b'.' | b'/', ..]))
+}
+
 /// Resolves `.` and `..` without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
+    if is_clean(path.as_os_str().as_encoded_bytes()) {
+        return path.to_owned();
+    }
     let mut clean = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {

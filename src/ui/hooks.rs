@@ -1,21 +1,27 @@
 //! `list` and `explain`.
 
-use std::{borrow::Cow, collections::HashMap, ffi::OsStr};
+use std::{borrow::Cow, ffi::OsStr};
+
+use anstyle::Style;
+use foldhash::HashMap;
 
 use super::{
     BOLD, CYAN, DIM, GREEN, PLAIN, RED, Ui, YELLOW,
-    table::{Cell, Columns},
+    table::{Cell, Columns, width},
 };
 use crate::{
     protocol::{EVENTS, reach::Reach},
-    settings::{Hook, Source, State, View},
+    settings::{Hook, Scope, Source, State, View},
+    sys::parallel,
     text::{count, first_line},
 };
 
-/// Below this width the file is named once, in a legend, and each row gives only the line.
+/// Below this width the files are named once, in a legend, and each row gives only the line.
 const WIDE: usize = 120;
 
-fn mark(state: State) -> (anstyle::Style, &'static str) {
+type Mark = (Style, &'static str);
+
+fn mark(state: State) -> Mark {
     match state {
         State::Active => (GREEN, "●"),
         State::Conditional => (CYAN, "◐"),
@@ -25,200 +31,188 @@ fn mark(state: State) -> (anstyle::Style, &'static str) {
     }
 }
 
-/// Many hooks share a few files.
-#[derive(Default)]
-struct FileNames<'v>(HashMap<&'v OsStr, String>);
+/// The matcher and the `if` rule, without saying the tool twice.
+fn filter(hook: &Hook) -> Cow<'_, str> {
+    match (hook.matcher().filter(|matcher| !matcher.is_empty()), hook.handler.condition()) {
+        (Some(matcher), Some(rule)) if !rule.starts_with(matcher) => format!("{matcher} if {rule}").into(),
+        (matcher, rule) => rule.or(matcher).unwrap_or_default().into(),
+    }
+}
 
-impl<'v> FileNames<'v> {
-    fn get(&mut self, ui: &Ui, source: &'v Source) -> &str {
-        self.0.entry(source.path.as_os_str()).or_insert_with(|| ui.inline(&source.shown()).into_owned())
+/// Rows of hooks: a mark and name, id, scope, place, filter, and then any text.
+struct HookTable<'a> {
+    ui: &'a Ui,
+    narrow: bool,
+    /// All but the filter's, which is fitted to each event.
+    widths: [usize; 4],
+    file_names: HashMap<&'a OsStr, String>,
+}
+
+impl<'a> HookTable<'a> {
+    fn new(ui: &'a Ui, hooks: &[&'a Hook]) -> Self {
+        let narrow = ui.width.is_some_and(|width| width < WIDE);
+        let mut table = Self { ui, narrow, widths: [0; 4], file_names: HashMap::default() };
+        let caps = if narrow { [22, 6, 13, 0] } else { [28, 6, 7, 40] };
+        for (hook, name) in hooks.iter().zip(parallel::map(hooks, |hook| width(hook.name()))) {
+            let (holder, scope, line) =
+                (hook.holder(), hook.scope().name().len(), hook.line().ilog10() as usize + 2);
+            let file = table.file_names.entry(holder.path.as_os_str());
+            let file = file.or_insert_with(|| ui.inline(&holder.shown()).into_owned());
+            let widths =
+                [name + 2, hook.id.len(), if narrow { scope + line } else { scope }, width(file) + line];
+            table.widths =
+                std::array::from_fn(|column| table.widths[column].max(widths[column].min(caps[column])));
+        }
+        table
+    }
+
+    fn columns<'h>(&self, hooks: impl Iterator<Item = &'h Hook>) -> Columns {
+        let filter = hooks.map(|hook| width(&filter(hook))).max().unwrap_or_default();
+        Columns::of([&self.widths[..], &[filter.min(if self.narrow { 14 } else { 24 })]].concat())
+    }
+
+    fn row(&self, columns: &Columns, hook: &Hook, (style, symbol): Mark, text: &str) {
+        let (ui, scope, line, filter) = (self.ui, hook.scope().name(), hook.line().to_string(), filter(hook));
+        let (scope, place) = match self.narrow {
+            true if hook.parked_in.is_some() => (scope.into(), String::new()),
+            true => ([scope, ":", &line].concat().into(), String::new()),
+            false => (scope.into(), [&self.file_names[hook.holder().path.as_os_str()], ":", &line].concat()),
+        };
+        let name = [symbol, " ", &ui.inline(hook.name())].concat();
+        let cells = [
+            (style, name.into()),
+            (DIM, hook.id.as_str().into()),
+            (PLAIN, scope),
+            (DIM, place.into()),
+            (YELLOW, ui.inline(&filter)),
+            (PLAIN, text.into()),
+        ];
+        ui.row("  ", columns, &cells);
+    }
+
+    fn legend(&self, hooks: &[&Hook]) {
+        if !self.narrow || hooks.is_empty() {
+            return;
+        }
+        let mut files: Vec<&Source> = hooks.iter().map(|hook| &*hook.source).collect();
+        files.sort_by_key(|source| (source.scope as u8, source.path.as_os_str()));
+        files.dedup_by_key(|source| source.path.as_os_str());
+        self.ui.line("");
+        for source in files {
+            self.ui.line(
+                self.ui.paint(DIM, format_args!("{:8} {}", source.scope, self.ui.inline(&source.shown()))),
+            );
+        }
+    }
+}
+
+/// Why a hook does not simply run, or a doubt about it.
+fn remark(hook: &Hook) -> Option<(Style, String)> {
+    let mut doubts = hook.dead_ends.iter().filter(|end| matches!(end.reach, Reach::Doubtful | Reach::Partly));
+    match (hook.reason(), hook.state()) {
+        (Some(reason), State::Conditional) => Some((CYAN, reason)),
+        (Some(reason), state) => Some((mark(state).0, format!("{}: {reason}", state.name()))),
+        (None, _) => doubts.next().map(|doubt| (YELLOW, doubt.message.clone())),
     }
 }
 
 impl Ui {
-    fn is_narrow(&self) -> bool {
-        self.width.is_some_and(|width| width < WIDE)
+    /// Its own, or else its script's first comment, or else what it runs. `comments` holds each script's.
+    fn description<'a>(&self, hook: &'a Hook, comments: &'a HashMap<&OsStr, Option<String>>) -> Cow<'a, str> {
+        let comment = || comments.get(hook.script()?.as_os_str())?.as_deref().map(Cow::from);
+        let summary = || self.inline(first_line(&self.mask(&hook.handler.summary()))).into_owned().into();
+        hook.own_description().map(|text| self.inline(text)).or_else(comment).unwrap_or_else(summary)
     }
 
-    /// The cells that say which hook this is.
-    fn identify<'v>(
-        &self,
-        hook: &'v Hook,
-        (style, symbol): (anstyle::Style, &str),
-        names: &mut FileNames<'v>,
-    ) -> Vec<Cell<'v>> {
-        let file = names.get(self, hook.holder());
-        let (scope, place) = match self.is_narrow() {
-            true if hook.parked_in.is_some() => (hook.scope().name().into(), String::new()),
-            true => (format!("{}:{}", hook.scope(), hook.line()).into(), String::new()),
-            false => (hook.scope().name().into(), format!("{file}:{}", hook.line())),
-        };
-        let filter: Cow<str> =
-            match (hook.matcher().filter(|matcher| !matcher.is_empty()), hook.handler.condition()) {
-                (Some(matcher), Some(rule)) if !rule.starts_with(matcher) => {
-                    self.inline(&format!("{matcher} if {rule}")).into_owned().into()
-                }
-                (_, Some(text)) | (Some(text), None) => self.inline(text),
-                (None, None) => "".into(),
-            };
-        let mut cells = Vec::with_capacity(6);
-        cells.extend([
-            (style, format!("{symbol} {}", self.inline(hook.name())).into()),
-            (DIM, hook.id.as_str().into()),
-            (PLAIN, scope),
-            (DIM, place.into()),
-            (YELLOW, filter),
-        ]);
-        cells
-    }
-
-    fn hook_columns(&self, rows: &[Vec<Cell>]) -> Columns {
-        let caps = if self.is_narrow() { [20, 6, 13, 0, 16] } else { [28, 6, 7, 40, 24] };
-        Columns::fit(rows.iter().map(Vec::as_slice), &caps)
-    }
-
-    fn legend(&self, hooks: &[&Hook]) {
-        let mut files: Vec<&Source> = hooks.iter().map(|hook| &*hook.source).collect();
-        files.sort_by_key(|source| (source.scope as u8, source.path.as_os_str()));
-        files.dedup_by_key(|source| source.path.as_os_str());
-        if self.is_narrow() && !files.is_empty() {
-            self.line("");
-            files.iter().for_each(|source| {
-                self.line(
-                    self.paint(DIM, format_args!("{:8} {}", source.scope, self.inline(&source.shown()))),
-                )
-            });
+    /// Each script is read once, however many hooks run it.
+    fn first_comments<'a>(&self, hooks: &[&'a Hook]) -> HashMap<&'a OsStr, Option<String>> {
+        let mut comments = HashMap::default();
+        for (hook, script) in hooks.iter().filter_map(|hook| Some((hook, hook.script()?))) {
+            let read = || hook.script_description().map(|text| self.inline(&text).into_owned());
+            comments.entry(script.as_os_str()).or_insert_with(read);
         }
+        comments
     }
 
-    fn whole_handler(&self, hook: &Hook) {
-        let mut fields = hook.wired().group;
-        fields.extend(
-            hook.handler
-                .0
-                .to_value()
-                .as_object()
-                .cloned()
-                .unwrap_or_else(|| [("handler".to_owned(), hook.handler.0.to_value())].into_iter().collect()),
-        );
-        if self.is_narrow() {
-            self.line(format_args!("      {} {}", self.paint(DIM, "file:"), self.inline(&hook.location())));
+    fn whole_handler(&self, hook: &Hook, with_file: bool) {
+        let mut fields = serde_json::Map::new();
+        fields.extend(with_file.then(|| ("file".to_owned(), hook.location().into())));
+        fields.extend(hook.wired().group);
+        match hook.handler.0.to_value() {
+            serde_json::Value::Object(handler) => fields.extend(handler),
+            other => fields.extend([("handler".to_owned(), other)]),
         }
         for (key, value) in fields {
-            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            // Header values are masked by the key above them.
-            let text = self.inline(&format!("{key}: {text}")).into_owned();
-            let (key, value) = text.split_once(": ").unwrap_or((&text, ""));
+            // Header values are masked by the key before them, so the two stay together until then.
+            let field = format!("{key}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            let field = self.inline(&field);
+            let (key, value) = field.split_once(": ").unwrap_or((&field, ""));
             self.line(format_args!("      {} {value}", self.paint(DIM, format_args!("{key}:"))));
         }
     }
 
     pub fn hook_list(&self, hooks: &[&Hook], verbose: bool) {
-        let mut names = FileNames::default();
-        let mut descriptions = Descriptions::default();
-        let mut rows: Vec<Vec<Cell>> =
-            hooks.iter().map(|hook| self.identify(hook, mark(hook.state()), &mut names)).collect();
-        let columns = self.hook_columns(&rows);
-        for (index, (hook, row)) in hooks.iter().zip(&mut rows).enumerate() {
-            if index == 0 || hooks[index - 1].event_name != hook.event_name {
-                self.line(self.paint(BOLD, self.inline(&hook.event_name)));
-            }
-            let doubt = hook
-                .dead_ends
-                .iter()
-                .find(|dead_end| matches!(dead_end.reach, Reach::Doubtful | Reach::Partly));
-            let (style, reason) = match (hook.reason(), hook.state()) {
-                (Some(reason), State::Conditional) => (CYAN, Some(reason)),
-                (Some(reason), state) => {
-                    (mark(state).0, Some(format!("{}: {reason}", format!("{state:?}").to_lowercase())))
+        let (table, comments) = (HookTable::new(self, hooks), self.first_comments(hooks));
+        for group in hooks.chunk_by(|a, b| a.event_name == b.event_name) {
+            self.line(self.paint(BOLD, self.inline(&group[0].event_name)));
+            let columns = table.columns(group.iter().copied());
+            for hook in group {
+                table.row(&columns, hook, mark(hook.state()), &self.description(hook, &comments));
+                remark(hook)
+                    .into_iter()
+                    .for_each(|(style, text)| self.paragraph(6, style, &self.inline(&text)));
+                if verbose {
+                    self.whole_handler(hook, table.narrow);
                 }
-                (None, _) => (YELLOW, doubt.map(|doubt| doubt.message.clone())),
-            };
-            let description = descriptions
-                .of(hook)
-                .unwrap_or_else(|| first_line(&self.mask(&hook.handler.summary())).to_owned());
-            row.push((PLAIN, self.inline(&description).into_owned().into()));
-            self.row("  ", &columns, row);
-            reason.into_iter().for_each(|reason| self.paragraph(6, style, &self.inline(&reason)));
-            if verbose {
-                self.whole_handler(hook);
             }
         }
-        self.legend(hooks);
+        table.legend(hooks);
     }
 
     pub fn explanation(&self, answers: &[(&Hook, (bool, String))], heading: &str) {
         let firing = answers.iter().filter(|(_, (fires, _))| *fires).count();
-        let verb = if firing == 1 { "fires" } else { "fire" };
-        self.line(format_args!(
-            "{}: {firing} of {} {verb}",
-            self.paint(BOLD, self.inline(heading)),
-            count(answers.len(), "hook")
-        ));
-        let mut names = FileNames::default();
-        let rows: Vec<Vec<Cell>> = answers
-            .iter()
-            .map(|(hook, (fires, _))| {
-                self.identify(hook, if *fires { (GREEN, "●") } else { (DIM, "○") }, &mut names)
-            })
-            .collect();
-        let columns = self.hook_columns(&rows);
-        for ((_, (fires, why)), row) in answers.iter().zip(&rows) {
-            self.row("  ", &columns, row);
-            self.paragraph(
-                6,
-                if *fires { GREEN } else { PLAIN },
-                &format!("{}: {}", if *fires { "fires" } else { "does not fire" }, self.inline(why)),
-            );
+        let (heading, verb) =
+            (self.paint(BOLD, self.inline(heading)), if firing == 1 { "fires" } else { "fire" });
+        self.line(format_args!("{heading}: {firing} of {} {verb}", count(answers.len(), "hook")));
+        let hooks: Vec<&Hook> = answers.iter().map(|(hook, _)| *hook).collect();
+        let table = HookTable::new(self, &hooks);
+        let columns = table.columns(hooks.iter().copied());
+        for (hook, (fires, why)) in answers {
+            let (state, style, verdict) = if *fires {
+                (State::Active, GREEN, "fires")
+            } else {
+                (State::Disabled, PLAIN, "does not fire")
+            };
+            table.row(&columns, hook, mark(state), "");
+            self.paragraph(6, style, &format!("{verdict}: {}", self.inline(why)));
         }
-        self.legend(&answers.iter().map(|(hook, _)| *hook).collect::<Vec<_>>());
+        table.legend(&hooks);
     }
 
-    /// Void files whose hooks cannot say so themselves, because none was found in them.
-    pub fn void_files(&self, view: &View, shown: &[&Hook], scope: Option<crate::settings::Scope>) -> usize {
-        let mut count = 0;
-        for source in view.sources.iter().filter(|source| scope.is_none_or(|scope| scope == source.scope)) {
-            if let Some(fault) =
-                source.void().filter(|_| shown.iter().all(|hook| hook.source.path != source.path))
-            {
-                self.line(format_args!(
-                    "{} {}  {}",
-                    self.paint(RED, "✗"),
-                    source.scope,
-                    self.inline(&source.shown())
-                ));
-                self.paragraph(6, RED, &format!("ignored: {}", self.inline(&source.describe(fault))));
-                count += 1;
-            }
+    /// Names the void files for which no hook in `shown` speaks, and returns how many there are.
+    pub fn void_files(&self, view: &View, shown: &[&Hook], scope: Option<Scope>) -> usize {
+        let sources = view.sources.iter().filter(|source| scope.is_none_or(|scope| scope == source.scope));
+        let mut void: Vec<_> = sources.filter_map(|source| Some((source, source.void()?))).collect();
+        void.retain(|(source, _)| shown.iter().all(|hook| hook.source.path != source.path));
+        for (source, fault) in &void {
+            self.line(format_args!(
+                "{} {}  {}",
+                self.paint(RED, "✗"),
+                source.scope,
+                self.inline(&source.shown())
+            ));
+            self.paragraph(6, RED, &format!("ignored: {}", self.inline(&source.describe(fault))));
         }
-        count
+        void.len()
     }
 
     pub fn events(&self) {
-        let rows: Vec<Vec<Cell>> = EVENTS
-            .iter()
-            .map(|event| {
-                vec![
-                    (BOLD, event.name.into()),
-                    (YELLOW, event.matched_field().unwrap_or_default().into()),
-                    (PLAIN, event.when.into()),
-                ]
-            })
-            .collect();
-        let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[24, 20]);
+        let rows = EVENTS.each_ref().map(|event| -> [Cell; 3] {
+            let field = event.matched_field().unwrap_or_default();
+            [(BOLD, event.name.into()), (YELLOW, field.into()), (PLAIN, event.when.into())]
+        });
+        let columns = Columns::fit(rows.iter().map(|row| &row[..]), &[24, 20]);
         self.row("", &columns, &["Event", "Matcher sees", "Fires"].map(|title| (DIM, title.into())));
         rows.iter().for_each(|row| self.row_in_full("", &columns, row, 4));
-    }
-}
-
-/// Many hooks may share a script, which is then read once.
-#[derive(Default)]
-pub(super) struct Descriptions<'v>(HashMap<&'v OsStr, Option<String>>);
-
-impl<'v> Descriptions<'v> {
-    pub fn of(&mut self, hook: &'v Hook) -> Option<String> {
-        hook.own_description().map(str::to_owned).or_else(|| {
-            self.0.entry(hook.script()?.as_os_str()).or_insert_with(|| hook.script_description()).clone()
-        })
     }
 }

@@ -7,6 +7,7 @@ pub mod json;
 pub mod junit;
 pub mod log;
 mod mask;
+mod progress;
 pub mod prompt;
 pub mod proposal;
 pub mod sync;
@@ -85,6 +86,13 @@ impl Ui {
 
     /// The same, on one line.
     pub fn inline<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        // Most names and matchers are too short to hold a token, and have nothing to disarm.
+        if text.len() < 16
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_|".contains(&byte))
+            && self.known_secrets.borrow().is_empty()
+        {
+            return text.into();
+        }
         match self.text(text) {
             text if text.contains(['\n', '\t']) => mask::disarm(&text, false).into_owned().into(),
             text => text,

@@ -7,7 +7,6 @@ use dialoguer::{
     console::Term,
     theme::{ColorfulTheme, SimpleTheme, Theme},
 };
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Ui, table::cut};
 use crate::{
@@ -88,17 +87,5 @@ impl Ui {
     /// Text that a question is about, in full, on stderr.
     pub fn show_for_question(&self, text: &str) {
         self.to_stderr(&self.text(text));
-    }
-
-    /// It draws only on a terminal.
-    pub fn progress(&self, steps: usize) -> ProgressBar {
-        if self.json || !io::stderr().is_terminal() {
-            return ProgressBar::hidden();
-        }
-        let style = ProgressStyle::with_template("{spinner} Testing hooks: {pos}/{len} done")
-            .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let bar = ProgressBar::new(steps as u64).with_style(style);
-        bar.enable_steady_tick(std::time::Duration::from_millis(100));
-        bar
     }
 }

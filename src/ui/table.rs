@@ -43,6 +43,10 @@ pub fn wrap(text: &str, limit: usize) -> Vec<String> {
 pub struct Columns(Vec<usize>);
 
 impl Columns {
+    pub fn of(widths: Vec<usize>) -> Self {
+        Self(widths)
+    }
+
     pub fn fit<'a, 'b: 'a>(rows: impl IntoIterator<Item = &'a [Cell<'b>]>, caps: &[usize]) -> Self {
         let mut widths = vec![0; caps.len()];
         for row in rows {
@@ -74,7 +78,7 @@ impl Ui {
                 None => Cow::from(&**text),
             };
             if !text.is_empty() {
-                line.extend(std::iter::repeat_n(' ', std::mem::take(&mut padding)));
+                line.extend(std::iter::repeat_n(" ", std::mem::take(&mut padding)));
                 if self.color { line += &self.paint(*style, &text) } else { line += &text }
             }
             padding += column
