@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::shell::{
-    self, Feature, Part, Piece, Quoting, Script, Simple, Word,
+    self, Assignment, Feature, Part, Piece, Quoting, Script, Simple, Word,
     wrappers::{self, Wrapped},
 };
 
@@ -49,7 +49,10 @@ const HARMLESS_VARIABLES: &[&str] = &[
     "IFS",
 ];
 /// Beside wrappers and interpreters, the programs whose arguments may be code.
-const RUNS_CODE: &[&str] = &["eval", "trap", "export", "find", "awk", "su", "chroot"];
+const RUNS_CODE: &[&str] = &["eval", "trap", "export", "declare", "find", "awk", "su", "chroot"];
+
+/// A no-break space, an escaped space, and syntax that zsh reads otherwise than bash.
+const OPAQUE_TEXTS: &[&str] = &["\u{a0}", "\\ ", "$[", "~["];
 
 pub enum Analysis {
     /// Each way to read each command in it.
@@ -61,7 +64,10 @@ pub enum Analysis {
 
 pub fn analyse(command: &str, home: &str) -> Analysis {
     let splits_word = command.match_indices("\\\n").any(|(at, _)| !command[..at].ends_with([' ', '\t']));
-    if command.len() > MAX_LENGTH || splits_word || command.contains('\u{a0}') || command.contains("\\ ") {
+    if command.encode_utf16().count() > MAX_LENGTH
+        || splits_word
+        || OPAQUE_TEXTS.iter().any(|text| command.contains(text))
+    {
         return Analysis::Opaque;
     }
     let Some(script) = parse_tolerantly(command) else { return Analysis::Opaque };
@@ -76,22 +82,34 @@ pub fn analyse(command: &str, home: &str) -> Analysis {
 
 /// The client's parser mends a few kinds of unfinished command.
 fn parse_tolerantly(command: &str) -> Option<Script> {
-    let trimmed = command.trim_end();
-    let shortened = trimmed.strip_suffix(";;").or(trimmed.strip_suffix('|')).map(str::to_owned);
-    let completed = ["", "'", "\nfi", "\ndone"].map(|ending| format!("{command}{ending}"));
-    completed.into_iter().chain(shortened).find_map(|text| Script::parse(&text))
+    let open_quote = format!("{SOME_TEXT}'");
+    let completed =
+        ["", &open_quote, "\nfi", "\nthen :\nfi", "\ndone"].map(|ending| format!("{command}{ending}"));
+    let without_pipe = command.trim_end().strip_suffix('|').map(str::to_owned);
+    let single_semicolons = command.contains(";;").then(|| command.replace(";;", ";"));
+    completed.into_iter().chain(without_pipe).chain(single_semicolons).find_map(|text| Script::parse(&text))
+}
+
+pub fn collapse_blanks(text: &str) -> String {
+    text.split([' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn continues_after_here_document(command: &str) -> bool {
     command.lines().filter_map(|line| line.split_once("<<'")).any(|(_, rest)| rest.contains(['|', '&', '>']))
 }
 
-fn has_brace_expansion(word: &Word) -> bool {
+/// A brace expansion, or braces around quotes.
+fn has_live_braces(word: &Word) -> bool {
     let bare: String = word.bare_text().collect();
-    bare.split('{')
-        .skip(1)
-        .filter_map(|rest| rest.split_once('}'))
-        .any(|(inside, _)| inside.contains(',') || inside.contains(".."))
+    let mut insides = bare.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let left_open = |text: &str| text.rsplit_once('{').is_some_and(|(_, rest)| !rest.contains('}'));
+    insides.any(|inside| inside.contains(',') || inside.contains(".."))
+        || word.bare_text().any(left_open) && word.parts.iter().any(|part| part.quoting != Quoting::Bare)
+}
+
+/// The client does not work out the value of such a word, although it has no variable in it.
+fn is_odd(word: &Word) -> bool {
+    word.raw == "$" || word.raw.starts_with('=') && word.raw.contains(char::is_alphabetic)
 }
 
 /// What is known of a variable that the command itself sets.
@@ -108,7 +126,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn part(&self, part: &Part, word: &Word) -> Option<String> {
-        let is_text = |part: &Part| part.quoting != Quoting::Bare && matches!(part.piece, Piece::Text(_));
+        let is_text = |part: &Part| match &part.piece {
+            Piece::Text(_) => part.quoting != Quoting::Bare,
+            Piece::Variable { name, .. } => name == "HOME",
+            _ => false,
+        };
         let amid_text = || {
             (part.quoting == Quoting::Double && word.parts.iter().any(is_text)).then(|| SOME_TEXT.to_owned())
         };
@@ -137,10 +159,7 @@ impl Reader<'_> {
     }
 
     fn value(&self, word: &Word) -> Option<String> {
-        let odd = has_brace_expansion(word)
-            || word.raw == "$"
-            || word.raw.starts_with('=') && word.raw.contains(char::is_alphabetic);
-        word.expand(|part| self.part(part, word)).filter(|_| !odd)
+        word.expand(|part| self.part(part, word)).filter(|_| !has_live_braces(word) && !is_odd(word))
     }
 
     /// A value that may come straight from a substitution, as in an assignment or a `for` list.
@@ -154,102 +173,128 @@ impl Reader<'_> {
         let known = match value.contains(SOME_TEXT) {
             _ if self.values.contains_key(name) => Known::Nothing,
             true => Known::SomeText,
-            false if command.conditional => Known::Nothing,
+            false if command.conditional || command.piped => Known::Nothing,
             false => Known::Exactly(value.to_owned()),
         };
         self.values.insert(name.to_owned(), known);
     }
 
-    fn candidates(&mut self, script: &Script) -> Option<Vec<String>> {
-        self.values.extend(script.defined.iter().map(|name| (name.clone(), Known::Nothing)));
-        let mut candidates = Vec::new();
-        for command in &script.commands {
-            let mut written = Vec::new();
-            for assignment in &command.assignments {
-                let value = self.loose_value(&assignment.value).filter(|_| assignment.name != "IFS")?;
-                written.push(format!("{}={}", assignment.name, assignment.value.raw));
-                if command.words.is_empty() {
-                    self.set(&assignment.name, &value, command);
+    /// Notes the variables that a builtin sets. `None` if it makes one that the client cannot follow.
+    fn follow_builtin(&mut self, command: &Simple, values: &[String]) -> Option<()> {
+        match command.name() {
+            "read" => values[1..].iter().for_each(|name| self.set(name, SOME_TEXT, command)),
+            "export" => {
+                for (name, value) in values.iter().filter_map(|word| word.split_once('=')) {
+                    self.set(name, value, command);
                 }
             }
-            for target in &command.redirects {
-                let bare = |part: &Part| {
-                    part.quoting == Quoting::Bare && matches!(part.piece, Piece::Variable { .. })
-                };
-                self.value(target).filter(|_| !target.parts.iter().any(bare))?;
-            }
-            let values: Vec<String> =
-                command.words.iter().map(|word| self.value(word)).collect::<Option<_>>()?;
-            match command.name() {
-                "read" => values[1..].iter().for_each(|name| self.set(name, SOME_TEXT, command)),
-                "export" => values
-                    .iter()
-                    .filter_map(|word| word.split_once('='))
-                    .for_each(|(name, value)| self.set(name, value, command)),
-                "declare" if values.iter().any(|flag| flag == "-a") => return None,
-                _ => {}
-            }
-            let raw: Vec<String> = command.words.iter().map(|word| word.raw.clone()).collect();
-            for first in 0..written.len() {
-                candidates.push([&written[first..], &raw].concat().join(" "));
-            }
-            unwrap_all(&raw, &values, &mut candidates);
+            "declare" if values.iter().any(|flag| flag == "-a") => return None,
+            _ => {}
         }
-        script
-            .other_words
-            .iter()
-            .try_for_each(|word| self.loose_value(word).filter(|_| !has_brace_expansion(word)).map(drop))?;
-        Some(candidates)
+        Some(())
+    }
+
+    fn is_known_target(&self, target: &Word) -> bool {
+        let splits =
+            |part: &Part| part.quoting == Quoting::Bare && matches!(part.piece, Piece::Variable { .. });
+        !target.parts.iter().any(splits) && self.value(target).is_some_and(|path| !path.contains(SOME_TEXT))
+    }
+
+    /// Each way to read one command.
+    fn readings(&mut self, command: &Simple) -> Option<Vec<String>> {
+        let mut prefix: Vec<String> = command.timed.then(|| "time".into()).into_iter().collect();
+        for Assignment { name, value } in &command.assignments {
+            prefix.push(format!("{name}={}", value.raw));
+            let value = self.loose_value(value).filter(|_| name != "IFS")?;
+            if command.words.is_empty() {
+                self.set(name, &value, command);
+            }
+        }
+        command.redirects.iter().all(|target| self.is_known_target(target)).then_some(())?;
+        let value = |word: &Word| match command.name() {
+            "export" if word.raw.contains('=') => self.loose_value(word),
+            _ => self.value(word),
+        };
+        let values: Vec<String> = command.words.iter().map(value).collect::<Option<_>>()?;
+        self.follow_builtin(command, &values)?;
+        let raw: Vec<String> = command.words.iter().map(|word| word.raw.clone()).collect();
+        let mut readings = unwrappings(&raw, &values);
+        readings.extend((!prefix.is_empty()).then(|| [prefix, raw].concat().join(" ")));
+        Some(readings)
+    }
+
+    fn candidates(&mut self, script: &Script) -> Option<Vec<String>> {
+        self.values.extend(script.defined.iter().map(|name| (name.clone(), Known::Nothing)));
+        let readings: Vec<_> =
+            script.commands.iter().map(|command| self.readings(command)).collect::<Option<_>>()?;
+        let is_known = |word: &Word| self.loose_value(word).is_some() && !has_live_braces(word);
+        script.other_words.iter().all(is_known).then(|| readings.concat())
     }
 }
 
-/// Adds the command as written and as unquoted, and again for each wrapper that comes off.
-fn unwrap_all(raw: &[String], values: &[String], candidates: &mut Vec<String>) {
-    let mut first = 0;
+/// The client drops comment lines even from inside a quoted string.
+fn unquoted(values: &[String]) -> String {
+    let joined = values.join(" ");
+    let kept: Vec<&str> = joined.split('\n').filter(|line| !line.trim_start().starts_with('#')).collect();
+    collapse_blanks(&kept.join("\n"))
+}
+
+/// The client does not look through `sudo` or `env` if they follow `stdbuf`, or `nice` without `-n`.
+fn hides_command(wrapping: &[String], next: &str) -> bool {
+    let is_blind =
+        matches!(wrapping[0].as_str(), "nice" | "stdbuf") && !wrapping.iter().any(|word| word == "-n");
+    is_blind && matches!(next, "sudo" | "env")
+}
+
+/// The command as written and as unquoted, and again for each wrapper that comes off.
+fn unwrappings(raw: &[String], values: &[String]) -> Vec<String> {
+    let (mut readings, mut first, mut hidden) = (Vec::new(), 0, false);
     while first < values.len() {
-        candidates.extend([raw[first..].join(" "), values[first..].join(" ")]);
-        let takes_no_privileges =
-            first > 0 && ["nice", "stdbuf"].contains(&values[0].as_str()) && values[1] != "-n";
-        match wrappers::unwrap(&values[first..]) {
-            Some(_) if takes_no_privileges && ["sudo", "env"].contains(&values[first].as_str()) => break,
-            Some(Wrapped::From(index)) => first += index,
-            Some(Wrapped::Line(index)) => {
-                let words: Vec<String> =
-                    values[first + index].split_whitespace().map(str::to_owned).collect();
-                return unwrap_all(&words, &words, candidates);
+        let rest = &values[first..];
+        readings.extend([raw[first..].join(" "), unquoted(rest)]);
+        match wrappers::unwrap(rest).filter(|_| !hidden) {
+            Some(Wrapped::From(index)) => {
+                hidden = hides_command(&rest[..index], &rest[index]);
+                first += index;
             }
-            None if first > 0 && values[first].contains('=') => first += 1,
+            Some(Wrapped::Line(index)) => {
+                let words: Vec<String> = rest[index].split_whitespace().map(str::to_owned).collect();
+                readings.extend(unwrappings(&words, &words));
+                break;
+            }
+            None if first > 0 && rest[0].contains('=') => first += 1,
             None => break,
         }
     }
+    readings
+}
+
+fn is_plain_argument(word: &Word) -> bool {
+    let is_plain = |part: &Part| match &part.piece {
+        Piece::Text(_) => part.quoting != Quoting::Single,
+        Piece::Variable { braced, .. } => !braced && part.quoting == Quoting::Bare && word.parts.len() == 1,
+        Piece::Substitution(_) | Piece::Home => true,
+        Piece::Arithmetic(_) | Piece::Unknown => false,
+    };
+    word.parts.iter().all(is_plain) && !is_odd(word)
+}
+
+fn runs_code(program: &str) -> bool {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    wrappers::is_wrapper(name) || shell::is_interpreter(name) || RUNS_CODE.contains(&name)
+}
+
+/// The program of a command whose arguments cannot start another.
+fn plain_name(command: &Simple) -> Option<String> {
+    let (first, arguments) = command.words.split_first()?;
+    let name = first.literal().filter(|name| *name == first.raw && !runs_code(name))?;
+    // The client stops checking for braces at the first expansion.
+    let mut checked = command.words.iter().take_while(|word| word.literal().is_some());
+    let is_plain = command.assignments.is_empty() && arguments.iter().all(is_plain_argument);
+    (is_plain && !checked.any(has_live_braces)).then_some(name)
 }
 
 /// The program names of one plain command and of the substitutions in it.
 fn names(script: &Script) -> Option<Vec<String>> {
-    let plain_argument = |word: &Word| {
-        let plain = |part: &Part| match &part.piece {
-            Piece::Text(_) => part.quoting != Quoting::Single,
-            Piece::Variable { braced, .. } => {
-                !braced && part.quoting == Quoting::Bare && word.parts.len() == 1
-            }
-            Piece::Substitution(_) | Piece::Home => true,
-            Piece::Arithmetic(_) | Piece::Unknown => false,
-        };
-        word.parts.iter().all(plain)
-            && !has_brace_expansion(word)
-            && word.raw != "$"
-            && !word.raw.starts_with('=')
-    };
-    let name = |command: &Simple| {
-        let (first, arguments) = command.words.split_first()?;
-        let name = first.literal().filter(|name| *name == first.raw)?;
-        let runs_code =
-            wrappers::is_wrapper(&name) || shell::is_interpreter(&name) || RUNS_CODE.contains(&name.as_str());
-        (command.assignments.is_empty()
-            && !runs_code
-            && !has_brace_expansion(first)
-            && arguments.iter().all(plain_argument))
-        .then_some(name)
-    };
-    script.features.is_empty().then(|| script.commands.iter().map(name).collect())?
+    script.features.is_empty().then(|| script.commands.iter().map(plain_name).collect())?
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     Event,
-    bash_analysis::{Analysis, analyse},
+    bash_analysis::{Analysis, analyse, collapse_blanks},
     path_rule, tools, wildcard,
 };
 
@@ -46,23 +46,16 @@ fn style(tool: &str) -> Option<Style> {
     }
 }
 
-fn collapse_blanks(text: &str) -> String {
-    text.split([' ', '\t']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
 fn command_fit(pattern: &str, command: &str, home: &Path) -> Fit {
-    let pattern = collapse_blanks(pattern);
-    let fits = |candidate: &String| {
-        let candidate = collapse_blanks(candidate);
-        match pattern.strip_suffix(":*") {
-            Some(prefix) => {
-                candidate.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
-            }
-            None => wildcard::matches(&pattern, &candidate),
-        }
-    };
     let name = [" *", ":*", "*"].iter().find_map(|ending| pattern.strip_suffix(ending));
     let names_a_program = name.is_some_and(|name| !name.is_empty() && !name.contains([' ', '*']));
+    let pattern = collapse_blanks(pattern);
+    let fits = |candidate: &String| match pattern.strip_suffix(":*") {
+        Some(prefix) => {
+            candidate.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        }
+        None => wildcard::matches(&pattern, candidate),
+    };
     let candidates = match analyse(command, &home.to_string_lossy()) {
         Analysis::Commands(candidates) => candidates,
         Analysis::Names(names) if names_a_program => names,

@@ -68,7 +68,14 @@ impl Kind {
             }
             Self::Agent => const { &[required("prompt", Text), optional("model", Text)] },
             Self::McpTool => {
-                const { &[required("server", Text), required("tool", Text), optional("input", ANY_OBJECT)] }
+                const {
+                    &[
+                        required("server", Text),
+                        required("tool", Text),
+                        optional("input", ANY_OBJECT),
+                        optional("onFailure", Anything),
+                    ]
+                }
             }
         }
     }
@@ -182,4 +189,18 @@ impl Handler {
         identity.push(if self.uses_powershell() { 'p' } else { 'b' });
         identity + self.condition().unwrap_or_default()
     }
+}
+
+/// Whether two groups are equal in all that the client reads of them.
+pub fn same_group(a: &Node, b: &Node) -> bool {
+    fn handlers(group: &Node) -> &[Node] {
+        group.get("hooks").map_or(&[], Node::items)
+    }
+    let same_handler = |(a, b): (&Node, &Node)| {
+        let mut fields = Handler(a.clone()).kind().into_iter().flat_map(Kind::field_names);
+        fields.all(|name| a.get(name).map(Node::to_value) == b.get(name).map(Node::to_value))
+    };
+    a.text("matcher") == b.text("matcher")
+        && handlers(a).len() == handlers(b).len()
+        && handlers(a).iter().zip(handlers(b)).all(same_handler)
 }

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use super::{condition::Folders, pattern::Pattern, wildcard};
 use crate::sys::{paths, platform};
 
+/// No path is longer.
+const LONGEST_GLOB: usize = 4096;
+
 /// The folder that a pattern starts from, the rest of it, and whether it is tied to that folder's top.
 fn anchor<'a>(pattern: &'a str, folders: &'a Folders) -> (&'a Path, &'a str, bool) {
     let root = folders.project.ancestors().last().unwrap_or(folders.project);
@@ -18,16 +21,27 @@ fn anchor<'a>(pattern: &'a str, folders: &'a Folders) -> (&'a Path, &'a str, boo
 }
 
 fn to_regex(glob: &str, tied: bool) -> String {
-    let (mut regex, mut rest) =
-        (String::from(if tied { "^" } else { "(?:^|/)" }), glob.trim_end_matches('/'));
+    let segments: Vec<&str> = glob.split('/').filter(|segment| !segment.is_empty()).collect();
+    let mut regex = String::from(if tied { "^" } else { "(?:^|/)" });
+    for (index, &segment) in segments.iter().enumerate() {
+        match (segment, index + 1 == segments.len()) {
+            ("**", false) => regex += "(?:.*/)?",
+            (_, false) => regex += &(segment_to_regex(segment) + "/"),
+            (_, true) => regex += &segment_to_regex(segment),
+        }
+    }
+    // A pattern that matches a folder matches all below it.
+    regex + if glob.ends_with('/') { "/" } else { "(?:$|/)" }
+}
+
+fn segment_to_regex(segment: &str) -> String {
+    let (mut regex, mut rest) = (String::new(), segment);
     while let Some(c) = rest.chars().next() {
-        let starts_segment = rest.len() == glob.trim_end_matches('/').len() || regex.ends_with(['/', '?']);
-        let class = rest.find(']').filter(|&end| c == '[' && end > 1);
-        let (piece, length) = match (c, class) {
-            _ if starts_segment && rest.starts_with("**/") => ("(?:.*/)?".into(), 3),
-            _ if starts_segment && rest == "**" => (".+".into(), 2),
-            (_, Some(end)) => (rest[..=end].replacen("[!", "[^", 1), end + 1),
-            ('*', _) => ("[^/]*".into(), 1),
+        let class_end = if c == '[' { rest.find(']').filter(|&end| end > 1) } else { None };
+        let (piece, length) = match (c, class_end) {
+            // Neither `!` nor `^` negates a class.
+            (_, Some(end)) => (rest[..=end].replacen("[^", "[\\^", 1), end + 1),
+            ('*', _) => ("[^/]*".into(), rest.len() - rest.trim_start_matches('*').len()),
             ('?', _) => ("[^/]".into(), 1),
             ('\\', _) if rest.len() > 1 => {
                 let escaped = &rest[1..rest.ceil_char_boundary(2)];
@@ -38,22 +52,23 @@ fn to_regex(glob: &str, tied: bool) -> String {
         regex += &piece;
         rest = &rest[length..];
     }
-    // A pattern that matches a folder matches all below it.
-    regex + if glob.ends_with('/') { "/" } else { "(?:$|/)" }
+    regex
 }
 
 pub fn matches(pattern: &str, file: &str, folders: &Folders) -> bool {
-    let file = paths::normalize(
-        &file.strip_prefix("~/").map_or_else(|| folders.cwd.join(file), |rest| folders.home.join(rest)),
-    );
+    let pattern = pattern.trim();
+    let file = file.strip_prefix("~/").map_or_else(|| folders.cwd.join(file), |rest| folders.home.join(rest));
+    let file = paths::normalize(&file);
+    // A pattern that starts with a star is also tried as a plain wildcard over the whole path.
+    if pattern.starts_with('*') && wildcard::matches(pattern, &platform::shell_path(&file)) {
+        return true;
+    }
     let (base, glob, tied) = anchor(pattern, folders);
-    // Outside its folder, a pattern is only a wildcard over the whole path.
-    let Ok(inside) = file.strip_prefix(base) else {
-        return pattern.starts_with('*') && wildcard::matches(pattern, &platform::shell_path(&file));
+    let Some(inside) = file.strip_prefix(base).ok().filter(|_| glob.len() <= LONGEST_GLOB) else {
+        return false;
     };
-    let name = platform::shell_path(inside);
-    Pattern::new(&to_regex(glob, tied), "i")
-        .is_ok_and(|regex| regex.test_each(&[&name]).is_ok_and(|hits| hits[0]))
+    Pattern::new(&to_regex(glob.strip_suffix("/**").unwrap_or(glob), tied), "i")
+        .is_ok_and(|regex| regex.test_each(&[&platform::shell_path(inside)]).is_ok_and(|hits| hits[0]))
 }
 
 /// Paths that may fit the pattern: first in `scratch`, then where the pattern is anchored.

@@ -1,14 +1,30 @@
 //! JavaScript regular expressions, with a deadline.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use regress::Regex;
 
 use crate::sys::deadline;
 
-const DEADLINE: Duration = Duration::from_millis(300);
+const DEADLINE: Duration = Duration::from_millis(400);
+/// The engine recurses over a pattern, so a longer one needs the large stack of a deadline's thread.
+const SHORT_SOURCE: usize = 300;
+const LONGEST_SOURCE: usize = 16 << 10;
+const SHORT_TEXT: usize = 100;
+/// A search that was cut off keeps a core busy until the process ends, so only so many are risked.
+const MOST_RUNAWAYS: usize = 4;
 
-#[derive(Clone)]
+static RUNAWAYS: AtomicUsize = AtomicUsize::new(0);
+
 pub struct Pattern {
-    regex: Arc<regress::Regex>,
+    /// `None` if it is too large to compile.
+    regex: Option<Arc<Regex>>,
     /// It could backtrack for long.
     risky: bool,
 }
@@ -17,22 +33,38 @@ pub struct Pattern {
 #[derive(Debug, Clone, Copy)]
 pub struct Runaway;
 
+fn within_deadline<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Runaway> {
+    if RUNAWAYS.load(Relaxed) >= MOST_RUNAWAYS {
+        return Err(Runaway);
+    }
+    deadline::within(DEADLINE, work).ok_or_else(|| {
+        RUNAWAYS.fetch_add(1, Relaxed);
+        Runaway
+    })
+}
+
 impl Pattern {
-    pub fn new(source: &str, flags: &str) -> Result<Self, String> {
-        let regex = regress::Regex::with_flags(source, flags).map_err(|error| error.to_string())?;
+    pub fn new(source: &str, flags: &'static str) -> Result<Self, String> {
+        let is_long = source.len() > SHORT_SOURCE;
+        let owned = source.to_owned();
+        let compile = move || Regex::with_flags(&owned, flags).map_err(|error| error.to_string());
+        let compiled = match is_long {
+            false => Some(compile()),
+            true if source.len() > LONGEST_SOURCE => None,
+            true => within_deadline(compile).ok(),
+        };
         let repeats_group = [")*", ")+", "){"].iter().any(|repeat| source.contains(repeat));
-        let risky = repeats_group || source.matches(['*', '+', '{', '?', '(']).count() > 3;
-        Ok(Self { regex: Arc::new(regex), risky })
+        let risky = is_long || repeats_group || source.matches(['*', '+', '{', '?', '(']).count() > 3;
+        Ok(Self { regex: compiled.transpose()?.map(Arc::new), risky })
     }
 
     /// For each text, whether the pattern is found in it.
     pub fn test_each(&self, texts: &[&str]) -> Result<Vec<bool>, Runaway> {
-        if !self.risky && texts.iter().all(|text| text.len() < 100) {
-            return Ok(texts.iter().map(|text| self.regex.find(text).is_some()).collect());
+        let regex = self.regex.clone().ok_or(Runaway)?;
+        if !self.risky && texts.iter().all(|text| text.len() < SHORT_TEXT) {
+            return Ok(texts.iter().map(|text| regex.find(text).is_some()).collect());
         }
-        let (regex, texts): (_, Vec<String>) =
-            (self.regex.clone(), texts.iter().map(|&text| text.to_owned()).collect());
-        deadline::within(DEADLINE, move || texts.iter().map(|text| regex.find(text).is_some()).collect())
-            .ok_or(Runaway)
+        let texts: Vec<String> = texts.iter().map(|&text| text.to_owned()).collect();
+        within_deadline(move || texts.iter().map(|text| regex.find(text).is_some()).collect())
     }
 }

@@ -65,7 +65,7 @@ impl Shape {
         }
     }
 
-    fn misfit(&'static self, node: &Node) -> Option<Misfit> {
+    pub fn misfit(&'static self, node: &Node) -> Option<Misfit> {
         let fits = match self {
             Self::Anything => true,
             Self::Bool => node.as_bool().is_some(),
@@ -123,7 +123,9 @@ impl Misfit {
         let found = match (self.expected, found.as_str(), found.as_number()) {
             (Shape::OneOf(_), Some(text), _) => format!("\"{}\"", shorten(text, 30)),
             (Shape::Number(..), _, Some(number)) => number.to_string(),
-            (Shape::Checked(words, _), Some(_), _) => return format!("`{}` is not {words}", self.path),
+            (Shape::Checked(words, _) | Shape::Either(Shape::Checked(words, _), _), Some(_), _) => {
+                return format!("`{}` is not {words}", self.path);
+            }
             _ => found.type_name().into(),
         };
         format!("`{}` is {found}, not {}", self.path, self.expected.describe())

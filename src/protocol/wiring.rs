@@ -165,7 +165,6 @@ impl Wiring {
                         &Under { name: event.name.into(), event: Some(event), dropped, in_place: false },
                     );
                 }
-                _ if dialect == Dialect::HooksOnly => {}
                 _ if &*member.key == "permissions" => {
                     // The client first drops whatever is not a string from its lists of rules.
                     let search = Search { groups: true, inside_hooks: false };
@@ -233,12 +232,11 @@ impl Wiring {
             &*member.key == "hooks" && map.get("matcher").is_some() && !member.value.items().is_empty();
         let voids = is_group
             || Search { groups: !member.value.is_array(), inside_hooks: true }.value(&member.value).is_some();
-        self.fault(
-            Flaw::UnknownEvent(member.clone()),
-            format!("there is no event `{}`", member.key),
-            &member.key_span,
-            voids,
-        )
+        let message = match &*member.key {
+            "hooks" => "there is no event `hooks`: that key is one level too many".into(),
+            name => format!("there is no event `{name}`"),
+        };
+        self.fault(Flaw::UnknownEvent(member.clone()), message, &member.key_span, voids)
     }
 
     /// Records a fault that drops part of an event, and voids the file if the event is a guard.

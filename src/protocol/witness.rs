@@ -3,8 +3,13 @@
 use std::{iter::Peekable, str::Chars};
 
 const MOST: usize = 32;
+/// The work grows with the square of the length.
+const LONGEST_SOURCE: usize = 2000;
 
 pub fn witnesses(source: &str) -> Vec<String> {
+    if source.len() > LONGEST_SOURCE {
+        return Vec::new();
+    }
     alternatives(&mut source.chars().peekable(), 0)
 }
 

@@ -45,6 +45,11 @@ pub fn parse(text: &str) -> Option<Script> {
     }
 }
 
+fn always_succeeds(command: &Simple) -> bool {
+    matches!(command.name(), "true" | ":")
+        || command.name() == "exit" && command.words.get(1).is_some_and(|code| code.raw == "0")
+}
+
 struct Walk<'a> {
     text: &'a str,
     /// The parser counts characters; these are their byte offsets.
@@ -91,19 +96,14 @@ impl Walk<'_> {
                 [(&chain.first, index > 0)].into_iter().chain(rest).enumerate()
             {
                 self.conditional = conditional || link > 0;
-                if link > 0 || pipeline.seq.len() > 1 || pipeline.bang || pipeline.timed.is_some() {
+                if link > 0 {
                     self.note(Feature::Compound);
                 }
                 let first = self.script.commands.len();
-                pipeline.seq.iter().try_for_each(|command| self.command(command))?;
-                let succeeds = match &self.script.commands[first..] {
-                    [only] => {
-                        matches!(only.name(), "true" | ":")
-                            || only.name() == "exit" && only.words.get(1).is_some_and(|code| code.raw == "0")
-                    }
-                    _ => false,
-                };
-                if succeeds && runs_on_failure {
+                self.pipeline(pipeline)?;
+                if runs_on_failure
+                    && matches!(&self.script.commands[first..], [only] if always_succeeds(only))
+                {
                     self.script.commands[previous]
                         .iter_mut()
                         .for_each(|command| command.status_dropped = true);
@@ -112,6 +112,20 @@ impl Walk<'_> {
             }
         }
         self.conditional = conditional;
+        Some(())
+    }
+
+    fn pipeline(&mut self, pipeline: &ast::Pipeline) -> Option<()> {
+        let (piped, timed) = (pipeline.seq.len() > 1, pipeline.timed.is_some());
+        if piped || timed || pipeline.bang {
+            self.note(Feature::Compound);
+        }
+        for (index, command) in pipeline.seq.iter().enumerate() {
+            self.command(command)?;
+            if let (ast::Command::Simple(_), Some(simple)) = (command, self.script.commands.last_mut()) {
+                (simple.piped, simple.timed) = (piped, timed && index == 0);
+            }
+        }
         Some(())
     }
 

@@ -20,6 +20,10 @@ pub struct Simple {
     pub redirects: Vec<Word>,
     /// It runs only if something before it allows.
     pub conditional: bool,
+    /// It is one of several in a pipeline.
+    pub piped: bool,
+    /// The keyword `time` stands before it.
+    pub timed: bool,
     /// It stands inside a substitution.
     pub nested: bool,
     /// The command line goes on in a way that drops its exit status, as with `|| true`.

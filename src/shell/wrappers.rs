@@ -39,7 +39,25 @@ const WRAPPERS: &[Wrapper] = &[
         valued: &["-u", "-g", "-C", "-D", "-h", "-p", "-U", "--user", "--group"],
         ..ANY
     },
-    Wrapper { names: &["xargs"], valued: &["-I", "-n", "-P", "-L", "-d", "-a", "-E", "-s"], ..ANY },
+    Wrapper {
+        names: &["xargs"],
+        valued: &[
+            "-I",
+            "-n",
+            "-P",
+            "-L",
+            "-d",
+            "-a",
+            "-E",
+            "-s",
+            "--max-args",
+            "--max-procs",
+            "--delimiter",
+            "--arg-file",
+            "--max-chars",
+        ],
+        ..ANY
+    },
     Wrapper { names: &["exec"], valued: &["-a"], ..ANY },
     Wrapper { names: &["watch"], valued: &["-n", "--interval"], ..ANY },
     Wrapper { names: &["ionice"], valued: &["-c", "-n"], ..ANY },
