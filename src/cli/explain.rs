@@ -4,9 +4,9 @@ use serde_json::Value;
 use super::{Context, Exit, add::json_object, completions};
 use crate::{
     error::{Error, Result},
-    protocol::{Event, event::Subject, tools},
+    protocol::{CLIENT_VERSION, Event, event::Subject, tools},
     settings::Occurrence,
-    text::{closest, listed_code},
+    text::{closest, listed_code, shorten},
     ui::json::{Each, HookJson},
 };
 
@@ -38,33 +38,69 @@ struct Json<H> {
     trusted: bool,
 }
 
+const UNTRUSTED: &str = "
+Claude Code does not trust this folder yet. Until you accept its trust dialog,
+an interactive session runs no hooks; `claude -p` runs those in settings.";
+
+/// Says so if the client would never send this value, and names the one that was probably meant.
+fn unknown_value(event: &Event, value: &str) -> Option<String> {
+    let known = event.values();
+    if known.contains(&tools::canonical(value)) || tools::mcp_server(value).is_some() {
+        return None;
+    }
+    let hint = match (event.subject, closest(value, known.iter().copied())) {
+        (Subject::None | Subject::Open(..), _) => return None,
+        (_, Some(meant)) => format!("did you mean `{meant}`?"),
+        (Subject::Tool, None) => "an MCP tool is `mcp__SERVER__TOOL`".into(),
+        (_, None) => format!("it sends {}", listed_code(known, "or")),
+    };
+    Some(format!("Claude Code {CLIENT_VERSION} never sends `{}`; {hint}", shorten(value, 60)))
+}
+
 impl Args {
+    /// What the event's matchers are compared with.
     fn value(&self, event: &Event) -> Result<&str> {
-        match (event.subject, self.tool.as_ref(), self.value.as_ref()) {
-            (Subject::None, ..) => Ok(""),
-            (Subject::Tool, Some(value), _) | (_, _, Some(value)) => Ok(value),
-            (Subject::Tool, ..) => {
-                Err(Error::new(format!("{event} needs --tool, the name of the tool that is called"))
-                    .help(format!("for example: hookman explain {event} --tool Bash")))
+        let (tool, value) = (self.tool.as_deref(), self.value.as_deref());
+        let (field, values, such) = match event.subject {
+            Subject::None => return Ok(""),
+            Subject::Tool => {
+                return tool.or(value).filter(|name| !name.is_empty()).ok_or_else(|| {
+                    Error::new(format!("{event} needs --tool, the name of the tool that is called"))
+                        .help(format!("for example: hookman explain {event} --tool Bash"))
+                });
             }
-            (Subject::Closed(field, values) | Subject::Open(field, values), ..) => {
-                let such = if matches!(event.subject, Subject::Closed(..)) { "it is" } else { "for example" };
-                Err(Error::new(format!("{event} needs --value, the `{field}` that matchers test"))
-                    .help(format!("{such} {}", listed_code(values, "or"))))
-            }
-        }
+            Subject::Closed(field, values) => (field, values, "it is"),
+            Subject::Open(field, values) => (field, values, "for example"),
+        };
+        value.ok_or_else(|| {
+            Error::new(format!("{event} needs --value, the `{field}` that matchers test"))
+                .help(format!("{such} {}", listed_code(values, "or")))
+        })
+    }
+
+    fn input(&self) -> Result<Value> {
+        let parse = |text| json_object("--input", text, r#"{"command": "git push"}"#);
+        Ok(self.input.as_deref().map(parse).transpose()?.into())
+    }
+
+    /// The flags that were given, but mean nothing on this event.
+    fn idle_flags(&self, event: &Event) -> Vec<&'static str> {
+        let has_tool = event.subject == Subject::Tool;
+        let flags = [
+            ("--tool", self.tool.is_some() && !has_tool),
+            ("--input", self.input.is_some() && !has_tool),
+            (
+                "--value",
+                self.value.is_some() && (event.subject == Subject::None || has_tool && self.tool.is_some()),
+            ),
+        ];
+        flags.into_iter().filter(|(_, is_idle)| *is_idle).map(|(flag, _)| flag).collect()
     }
 
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (ui, event) = (context.ui, Event::parse(&self.event)?);
-        let input: Value = self
-            .input
-            .as_deref()
-            .map(|text| json_object("--input", text, r#"{"command": "git push"}"#))
-            .transpose()?
-            .into();
-        let (occurrence, view) =
-            (Occurrence { event, value: self.value(event)?, input: &input }, context.view()?);
+        let (ui, event, input) = (context.ui, Event::parse(&self.event)?, self.input()?);
+        let occurrence = Occurrence { event, value: self.value(event)?, input: &input };
+        let view = context.view()?;
         let mut answers = occurrence.explain(&view);
         answers.retain(|(hook, _)| context.scope.is_none_or(|scope| scope == hook.scope()));
         if ui.json {
@@ -76,19 +112,21 @@ impl Args {
             ui.print_json(&Json { hooks: Each(hooks), trusted: view.is_trusted() });
             return Ok(Exit::Done);
         }
-        match answers.is_empty() {
-            true => ui.line(format_args!("No hook is wired to {event}.")),
-            false => ui.explanation(&answers, format!("{event} {}", occurrence.value).trim_end()),
+        if answers.is_empty() {
+            let place = context.scope.map(|scope| format!(" in the {scope} scope")).unwrap_or_default();
+            ui.line(format_args!("No hook is wired to {event}{place}."));
+        } else {
+            ui.explanation(&answers, format!("{event} {}", occurrence.value).trim_end());
         }
         ui.void_files(&view, &answers.iter().map(|(hook, _)| *hook).collect::<Vec<_>>(), context.scope);
-        let known = event.values();
-        if let Some(meant) = closest(occurrence.value, known.iter().copied())
-            .filter(|_| !known.contains(&tools::canonical(occurrence.value)))
-        {
-            ui.note(&format!("Claude Code never sends `{}`; did you mean `{meant}`?", occurrence.value));
-        }
         if !view.is_trusted() {
-            ui.line("\nClaude Code does not trust this folder yet. An interactive session runs no hooks until you accept its trust dialog; `claude -p` runs them regardless.");
+            ui.line(UNTRUSTED);
+        }
+        if let Some(note) = unknown_value(event, occurrence.value) {
+            ui.note(&note);
+        }
+        for flag in self.idle_flags(event) {
+            ui.note(&format!("{flag} plays no part in this {event}"));
         }
         context.note_start_folder();
         Ok(Exit::Done)

@@ -1,11 +1,15 @@
 //! Hooks in the front matter of skills, commands and agents.
 
 use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use super::{Plugin, Scope, Source, Workspace, source::Loaded};
+use serde_json::{Value, json};
+
+use super::{Plugin, Scope, Source, Workspace, plugins::Found, source::Loaded};
 use crate::{
     json::{Document, Node, Problem, SyntaxError},
     protocol::wiring::Dialect,
@@ -14,70 +18,122 @@ use crate::{
 };
 
 const FRONT_MATTER_LIMIT: u64 = 64 << 10;
+/// How far below `commands` and `agents` files are looked for. It also ends a loop of links.
+const FOLDER_DEPTH: usize = 4;
+const SKILL_FILE: &str = "SKILL.md";
 
-fn markdown_below(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    let files = |path: PathBuf| match paths::extension(&path) {
-        "md" => vec![path],
-        _ if depth > 0 => markdown_below(&path, depth - 1),
-        _ => Vec::new(),
-    };
-    paths::entries(folder).into_iter().flat_map(files).collect()
+/// The files of skills, commands or agents in a folder.
+struct Kind {
+    folder: &'static str,
+    scope: Scope,
+    files: fn(&Path) -> Vec<PathBuf>,
+}
+
+const SKILLS: Kind = Kind { folder: "skills", scope: Scope::Skill, files: skill_files };
+const KINDS: [Kind; 3] = [
+    SKILLS,
+    Kind { folder: "commands", scope: Scope::Skill, files: markdown_files },
+    Kind { folder: "agents", scope: Scope::Agent, files: markdown_files },
+];
+
+fn skill_files(folder: &Path) -> Vec<PathBuf> {
+    paths::entries(folder).into_iter().map(|skill| skill.join(SKILL_FILE)).collect()
+}
+
+fn markdown_files(folder: &Path) -> Vec<PathBuf> {
+    fn below(folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let files = |path: PathBuf| match paths::extension(&path) {
+            "md" => vec![path],
+            _ if depth > 0 => below(&path, depth - 1),
+            _ => Vec::new(),
+        };
+        paths::entries(folder).into_iter().flat_map(files).collect()
+    }
+    below(folder, FOLDER_DEPTH)
+}
+
+fn name_of(file: &Path) -> &str {
+    if file.ends_with(SKILL_FILE) { paths::file_name(paths::folder(file)) } else { paths::stem(file) }
+}
+
+/// The `hooks` key and the lines nested under it.
+fn hooks_block(yaml: &str) -> Option<Range<usize>> {
+    let start = ["\nhooks:", "\n\"hooks\":", "\n'hooks':"].iter().find_map(|key| yaml.find(key))? + 1;
+    let mut lines = yaml[start..].split_inclusive('\n');
+    let first = lines.next()?.len();
+    let nested = lines.take_while(|line| line.starts_with([' ', '\t', '\r', '\n', '#', '-']));
+    Some(start..start + first + nested.map(str::len).sum::<usize>())
 }
 
 /// The front matter, if it has hooks. The opening `---` is kept so that lines count as in the file.
 fn parse(text: &str) -> Option<Document> {
-    let end = text.strip_prefix("---")?.find("\n---")? + 4;
-    let yaml = Some(&text[..end]).filter(|yaml| yaml.contains("\nhooks:"))?;
+    let yaml = &text[..text.strip_prefix("---")?.find("\n---")? + "---\n".len()];
+    let block = hooks_block(yaml)?;
     let mut document = Document { lines: Lines::new(yaml), ..Document::default() };
-    // Descriptions are often not quite YAML, which the client forgives, so only the hooks are parsed.
-    let start = yaml.find("\nhooks:")? + 1;
-    let nested = yaml[start..]
-        .split_inclusive('\n')
-        .skip(1)
-        .take_while(|line| line.starts_with([' ', '\t', '\r', '\n', '#', '-']));
-    let length = yaml[start..].find('\n').map_or(0, |end| end + 1) + nested.map(str::len).sum::<usize>();
-    match serde_saphyr::from_str::<serde_json::Value>(&yaml[start..start + length]) {
-        Ok(value) => document.root = Some(Node::located(&value, yaml, &mut { start })),
+    // Descriptions are often not quite YAML, which the client forgives, so the hooks are tried alone first.
+    let parsed = serde_saphyr::from_str::<Value>(&yaml[block.clone()])
+        .or_else(|error| serde_saphyr::from_str(yaml).map_err(|_| error));
+    match parsed {
+        Ok(value) => {
+            let hooks = json!({"hooks": value.get("hooks")});
+            document.root = Some(Node::located(&hooks, yaml, &mut { block.start }));
+        }
         Err(error) => {
-            let cause = error.to_string();
+            let error = error.to_string();
             let message =
-                format!("invalid YAML ({})", first_line(&cause).rsplit(": ").next().unwrap_or_default());
-            document.errors.push(SyntaxError {
-                problem: Problem::Other,
-                message,
-                span: start..start + "hooks".len(),
-            });
+                format!("invalid YAML ({})", first_line(&error).rsplit(": ").next().unwrap_or_default());
+            let span = block.start..block.start + "hooks".len();
+            document.errors.push(SyntaxError { problem: Problem::Other, message, span });
         }
     }
     Some(document)
 }
 
-/// Reads the `skills`, `commands` and `agents` folders of `root`.
-pub fn load(
+/// `None` for a file without hooks.
+fn open(workspace: &Arc<Workspace>, scope: Scope, file: &Path, disk: &Disk) -> Option<Source> {
+    let document = parse(&disk.head(file, FRONT_MATTER_LIMIT)?.text())?;
+    Some(Source { owner: Some(name_of(file).to_owned()), ..Source::new(workspace, scope, file, document) })
+}
+
+/// The skills, commands and agents of the managed folder, the user and the project.
+pub fn load(workspace: &Arc<Workspace>, disk: &Disk) -> Vec<Found> {
+    let mut found = Vec::new();
+    for kind in KINDS {
+        let own =
+            [workspace.managed.join(".claude"), workspace.config.clone()].map(|root| root.join(kind.folder));
+        let folders = own.into_iter().chain(workspace.project_folders(kind.folder));
+        let files: Vec<PathBuf> = folders.flat_map(|folder| (kind.files)(&folder)).collect();
+        let mut skills: HashMap<&str, Vec<&Path>> = HashMap::new();
+        for file in files.iter().filter(|file| file.ends_with(SKILL_FILE)) {
+            skills.entry(name_of(file)).or_default().push(file);
+        }
+        for source in files.iter().filter_map(|file| open(workspace, kind.scope, file, disk)) {
+            let namesakes = skills.get(name_of(&source.path)).into_iter().flatten();
+            let winner = namesakes.take_while(|&&file| file != source.path).find(|file| disk.is_file(file));
+            let off = winner.map(|file| {
+                format!("the skill at {} has the same name, and comes first", workspace.show(file))
+            });
+            found.push(Found { files: vec![source.read(Dialect::HooksOnly)], off });
+        }
+    }
+    found
+}
+
+/// Those of a plugin, whose manifest may name more folders of skills.
+pub fn of_plugin(
     workspace: &Arc<Workspace>,
-    root: &Path,
-    plugin: Option<&Arc<Plugin>>,
+    plugin: &Arc<Plugin>,
+    skill_folders: impl Iterator<Item = PathBuf>,
     disk: &Disk,
 ) -> Vec<Loaded> {
-    let skills = paths::entries(&root.join("skills"))
-        .into_iter()
-        .map(|folder| (Scope::Skill, folder.join("SKILL.md"), folder));
-    let files = |name: &str, scope| {
-        markdown_below(&root.join(name), 4)
-            .into_iter()
-            .map(move |file| (scope, file.clone(), file.with_extension("")))
-    };
-    let read = |(scope, path, named): (Scope, PathBuf, PathBuf)| {
-        let document = parse(&disk.head(&path, FRONT_MATTER_LIMIT)?.text())?;
-        let (owner, plugin) = (Some(paths::file_name(&named).to_owned()), plugin.cloned());
-        Some(
-            Source { owner, plugin, ..Source::new(workspace, scope, &path, document) }
-                .read(Dialect::HooksOnly),
-        )
-    };
-    skills
-        .chain(files("commands", Scope::Skill))
-        .chain(files("agents", Scope::Agent))
-        .filter_map(read)
+    let usual = KINDS.iter().map(|kind| (kind.scope, (kind.files)(&plugin.root.join(kind.folder))));
+    let declared = skill_folders.map(|folder| (SKILLS.scope, skill_files(&folder)));
+    let mut seen = HashSet::new();
+    usual
+        .chain(declared)
+        .flat_map(|(scope, files)| files.into_iter().map(move |file| (scope, file)))
+        .filter(|(_, file)| seen.insert(file.clone()))
+        .filter_map(|(scope, file)| open(workspace, scope, &file, disk))
+        .map(|source| Source { plugin: Some(plugin.clone()), ..source }.read(Dialect::HooksOnly))
         .collect()
 }

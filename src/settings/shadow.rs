@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Hook, Scope, View, Why};
-use crate::protocol::matcher;
+use crate::protocol::{handler, matcher};
 
 impl Hook {
     /// Hooks are compared only with others that have the same key.
@@ -16,10 +16,10 @@ impl Hook {
         (&self.event_name, pool, &self.identity)
     }
 
-    /// A managed hook takes the place of another only if every field is the same.
+    /// A managed hook takes the place of another only if their whole groups are the same.
     fn replaces(&self, earlier: &Self) -> bool {
         (self.scope() == Scope::Managed) == (earlier.scope() == Scope::Managed)
-            || self.handler.0.equals(&earlier.handler.0.to_value())
+            || handler::same_group(&self.group, &earlier.group)
     }
 }
 

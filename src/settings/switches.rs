@@ -5,12 +5,20 @@ use std::{ops::Range, sync::Arc};
 use super::{Scope, Source};
 use crate::json::Node;
 
+const DISABLE: &str = "disableAllHooks";
+const MANAGED_ONLY: &str = "allowManagedHooksOnly";
+const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
+const MODE_VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+
 #[derive(Clone, Copy, PartialEq)]
-enum Spares {
-    Nothing,
-    /// Managed hooks, and plugins that managed settings enable.
-    Managed,
-    ManagedAndPlugins,
+enum Stops {
+    Everything,
+    /// All but managed settings, and the marketplace plugins that they enable.
+    Unmanaged,
+    /// All that comes from neither a marketplace plugin nor the managed folder.
+    Custom,
+    /// Of those, the skills and the plugins among them.
+    CustomSkills,
 }
 
 /// A setting that is in force.
@@ -18,72 +26,104 @@ pub struct Switch {
     pub source: Arc<Source>,
     pub key: &'static str,
     pub span: Range<usize>,
-    spares: Spares,
+    stops: Stops,
 }
 
-fn is_on(value: &Node) -> bool {
+/// A setting as one file has it.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    source: &'a Arc<Source>,
+    key: &'static str,
+    value: &'a Node,
+}
+
+impl Setting<'_> {
+    fn is_true(&self) -> bool {
+        self.value.as_bool() == Some(true)
+    }
+
+    /// The client takes a restriction that it cannot read as set.
+    fn restricts(&self) -> bool {
+        self.value.as_bool() != Some(false)
+    }
+
+    fn stops(self, stops: Stops) -> Switch {
+        Switch { source: self.source.clone(), key: self.key, span: self.value.span.clone(), stops }
+    }
+}
+
+/// The values that one scope's files give a key, highest first.
+fn settings<'a>(
+    sources: &'a [Arc<Source>],
+    scope: Scope,
+    key: &'static str,
+) -> impl Iterator<Item = Setting<'a>> {
+    let of_scope = sources.iter().rev().filter(move |source| source.scope == scope);
+    of_scope
+        .filter_map(move |source| Some(Setting { source, key, value: source.setting(key)? }))
+        .filter(|setting| !setting.value.is_null())
+}
+
+fn all_disabled(sources: &[Arc<Source>]) -> Option<Switch> {
+    let highest = |scope| settings(sources, scope, DISABLE).find(|setting| setting.value.as_bool().is_some());
+    if let Some(managed) = highest(Scope::Managed) {
+        return managed.is_true().then(|| managed.stops(Stops::Everything));
+    }
+    // A project's `false` does not undo the user's `true`, but a local one does.
+    let deciding =
+        highest(Scope::Local).or(highest(Scope::Project).filter(Setting::is_true)).or(highest(Scope::User));
+    Some(deciding.filter(Setting::is_true)?.stops(Stops::Unmanaged))
+}
+
+fn managed_only(sources: &[Arc<Source>]) -> Option<Switch> {
+    let highest = settings(sources, Scope::Managed, MANAGED_ONLY).next();
+    Some(highest.filter(Setting::restricts)?.stops(Stops::Unmanaged))
+}
+
+fn plugins_only(sources: &[Arc<Source>]) -> Option<Switch> {
+    let all = || settings(sources, Scope::Managed, PLUGINS_ONLY);
+    let highest = all().next().filter(Setting::restricts)?;
+    if !highest.value.is_array() {
+        return Some(highest.stops(Stops::Custom));
+    }
+    // The arrays of several files add up.
+    let naming = |surface| {
+        let mut arrays = all().take_while(|setting| setting.value.is_array());
+        arrays.find(|setting| setting.value.items().iter().any(|item| item.as_str() == Some(surface)))
+    };
+    let hooks = naming("hooks").map(|setting| setting.stops(Stops::Custom));
+    hooks.or_else(|| Some(naming("skills")?.stops(Stops::CustomSkills)))
+}
+
+/// A variable that starts the client in a reduced mode. A project's `env` comes too late for that.
+fn reduced_mode(sources: &[Arc<Source>], key: &'static str) -> Option<Switch> {
+    let mut envs = settings(sources, Scope::Managed, "env").chain(settings(sources, Scope::User, "env"));
+    let variable = envs.find_map(|env| Some(Setting { key, value: env.value.get(key)?, ..env }))?;
+    let value = variable.value;
     let text = value.as_str().map_or_else(|| value.to_value().to_string(), str::to_lowercase);
-    matches!(text.trim(), "1" | "true" | "yes" | "on")
+    matches!(text.trim(), "1" | "true" | "yes" | "on").then(|| variable.stops(Stops::Unmanaged))
 }
 
 impl Switch {
     /// `sources` are the settings files, lowest first.
     pub(super) fn in_force(sources: &[Arc<Source>]) -> Vec<Self> {
-        let highest = |scope: Scope, key: &'static str, counts: fn(&Node) -> bool| {
-            let mut of_scope = sources.iter().rev().filter(|source| source.scope == scope);
-            of_scope
-                .find_map(|source| Some((source, key, source.setting(key).filter(|value| counts(value))?)))
-        };
-        let mut switches = Vec::new();
-        let mut add = |found: Option<(&Arc<Source>, &'static str, &Node)>, spares| {
-            switches.extend(found.map(|(source, key, value)| Self {
-                source: source.clone(),
-                key,
-                span: value.span.clone(),
-                spares,
-            }));
-        };
-        let disable = |scope| highest(scope, "disableAllHooks", |value| value.as_bool().is_some());
-        let is_true = |(_, _, value): &(_, _, &Node)| value.as_bool() == Some(true);
-        // A project's `false` does not undo the user's `true`, but a local or managed one does.
-        match (disable(Scope::Managed), disable(Scope::Local)) {
-            (managed @ Some(_), _) => add(managed.filter(is_true), Spares::Nothing),
-            (None, local @ Some(_)) => add(local.filter(is_true), Spares::Managed),
-            (None, None) => add(
-                disable(Scope::Project).filter(is_true).or(disable(Scope::User).filter(is_true)),
-                Spares::Managed,
-            ),
-        }
-        let managed = |key| highest(Scope::Managed, key, |_| true);
-        add(
-            managed("allowManagedHooksOnly").filter(|(_, _, value)| value.as_bool() != Some(false)),
-            Spares::Managed,
-        );
-        let locks_hooks = |found: &(_, _, &Node)| {
-            is_true(found) || found.2.items().iter().any(|item| item.as_str() == Some("hooks"))
-        };
-        add(managed("strictPluginOnlyCustomization").filter(locks_hooks), Spares::ManagedAndPlugins);
-        for key in ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] {
-            let env = highest(Scope::User, "env", |_| true);
-            add(
-                env.and_then(|(source, _, env)| {
-                    Some((source, key, env.get(key).filter(|value| is_on(value))?))
-                }),
-                Spares::Nothing,
-            );
-        }
-        switches
+        let modes = MODE_VARIABLES.map(|key| reduced_mode(sources, key));
+        [all_disabled(sources), managed_only(sources), plugins_only(sources)]
+            .into_iter()
+            .chain(modes)
+            .flatten()
+            .collect()
     }
 
     pub fn stops(&self, source: &Source) -> bool {
-        let managed = source.scope == Scope::Managed;
-        match self.spares {
-            Spares::Nothing => true,
-            Spares::Managed => {
-                !managed
-                    && source.plugin.as_ref().is_none_or(|plugin| plugin.enabled_by != Some(Scope::Managed))
-            }
-            Spares::ManagedAndPlugins => !managed && source.plugin.is_none(),
+        let marketed = source.plugin.as_ref().filter(|plugin| !plugin.is_in_skills_dir());
+        let is_custom = || marketed.is_none() && !source.path.starts_with(&source.workspace.managed);
+        match self.stops {
+            Stops::Everything => true,
+            _ if source.scope == Scope::Managed => false,
+            Stops::Unmanaged => marketed.is_none_or(|plugin| plugin.enabled_by != Some(Scope::Managed)),
+            Stops::Custom => is_custom(),
+            Stops::CustomSkills => is_custom() && matches!(source.scope, Scope::Skill | Scope::Plugin),
         }
     }
 

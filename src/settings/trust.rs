@@ -25,14 +25,10 @@ pub fn is_trusted(workspace: &Workspace) -> bool {
     let Ok(Some(content)) = disk::read(&folder.join(".claude.json")) else { return false };
     let text = content.text();
     let Ok(state) = serde_json::from_str::<ClientState>(&text) else { return false };
-    // Inside a repository the client asks about its root, and elsewhere a trusted folder covers those below it.
-    let root = workspace.repository.as_ref().map(|repository| &repository.root);
-    let folders =
-        workspace.project.ancestors().take_while(|folder| root.is_none_or(|root| folder.starts_with(root)));
-    folders.chain([workspace.local_root.as_path()]).any(|folder| {
-        state
-            .projects
-            .get(platform::shell_path(folder).as_str())
-            .is_some_and(|project| project.trusted == Some(true))
-    })
+    // Only the main checkout counts: trust in a parent, a subfolder or a linked worktree does not.
+    let root = workspace.checkout().map_or(&workspace.project, |checkout| &checkout.main_root);
+    state
+        .projects
+        .get(platform::shell_path(root).as_str())
+        .is_some_and(|project| project.trusted == Some(true))
 }

@@ -44,14 +44,9 @@ impl View {
 
     pub fn load(workspace: &Arc<Workspace>, disk: &Disk) -> Result<Self> {
         let mut view = Self::settings(workspace, disk)?;
-        for plugin in plugins::load(workspace, &view.sources.clone(), disk) {
-            plugin.files.into_iter().for_each(|file| view.take(file, plugin.off.as_deref()));
-        }
-        let project = workspace.has_project_scope().then(|| workspace.project.join(".claude"));
-        for root in [&workspace.config].into_iter().chain(&project) {
-            front_matter::load(workspace, root, None, disk)
-                .into_iter()
-                .for_each(|file| view.take(file, None));
+        let plugins = plugins::load(workspace, &view.sources, disk);
+        for found in plugins.into_iter().chain(front_matter::load(workspace, disk)) {
+            found.files.into_iter().for_each(|file| view.take(file, found.off.as_deref()));
         }
         Ok(view.resolved())
     }
@@ -91,7 +86,7 @@ impl View {
             view.take_sidecar(&sidecar::path_beside(&path, scope), first, disk)?;
         }
         let mut managed = paths::entries(&workspace.managed.join("managed-settings.d"));
-        managed.retain(|path| paths::extension(path) == "json");
+        managed.retain(|path| paths::extension(path) == "json" && !path.is_dir());
         for path in [workspace.managed.join("managed-settings.json")].into_iter().chain(managed) {
             view.take(Source::open(workspace, Scope::Managed, &path, disk).read(Dialect::Managed), None);
         }

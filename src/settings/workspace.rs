@@ -116,6 +116,26 @@ impl Workspace {
         Ok(Arc::new(Self { cwd, project, repository, local_root, ..self.clone() }))
     }
 
+    /// The project's repository, unless that is the home folder.
+    pub fn checkout(&self) -> Option<&Repository> {
+        self.repository.as_ref().filter(|repository| repository.root != self.real_home)
+    }
+
+    /// The project's folders of skills, commands or agents. Unlike for settings, the client walks up for these.
+    pub fn project_folders(&self, kind: &str) -> Vec<PathBuf> {
+        let of = |folder: &Path| folder.join(".claude").join(kind);
+        let checkout = self.checkout();
+        let in_reach = |folder: &&Path| {
+            *folder != self.real_home && checkout.is_none_or(|checkout| folder.starts_with(&checkout.root))
+        };
+        let mut folders: Vec<PathBuf> = self.project.ancestors().take_while(in_reach).map(of).collect();
+        let borrows =
+            |checkout: &&Repository| checkout.root != checkout.main_root && !of(&checkout.root).exists();
+        folders.extend(checkout.filter(borrows).map(|checkout| of(&checkout.main_root)));
+        folders.retain(|folder| *folder != self.config.join(kind));
+        folders
+    }
+
     /// False in the home folder, where `.claude/settings.json` is the user's file.
     pub fn has_project_scope(&self) -> bool {
         match self.config_moved {

@@ -28,11 +28,12 @@ pub fn judge(sandbox: &Sandbox, case: &Value) -> Result<(), String> {
         args.extend(["--value", value]);
     }
 
-    let firing: String = items(&sandbox.json(&args)["hooks"])
-        .iter()
-        .filter(|hook| hook["fires"] == true)
-        .map(|hook| hook["handler"].to_string())
-        .collect();
+    let report = sandbox.json(&args);
+    compare_marks(case, items(&report["hooks"]).iter().filter(|hook| hook["fires"] == true))
+}
+
+pub fn compare_marks<'a>(case: &Value, firing: impl Iterator<Item = &'a Value>) -> Result<(), String> {
+    let firing: String = firing.map(|hook| hook["handler"].to_string()).collect();
     compare(&case["fires"], |mark| {
         let marked_command = Regex::new(&format!("echo {mark} +>>")).unwrap();
         marked_command.find_iter(&firing).count().into()

@@ -8,11 +8,17 @@ mod support;
 mod defects;
 mod loading;
 mod replay;
+mod sources;
 mod verdicts;
 
 #[test]
 fn loading_selects_the_hooks_that_the_client_ran() {
     replay::all("loading", loading::judge);
+}
+
+#[test]
+fn sources_give_the_hooks_that_the_client_ran() {
+    replay::all("sources", sources::judge);
 }
 
 #[test]
