@@ -16,24 +16,25 @@ fn hash<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     digest(lines)[..16].to_owned()
 }
 
-/// The script with its stamp, which follows the description.
+/// The script with its stamp, which follows the first comment, or goes above a doc string.
 pub fn apply(label: &str, script: &str) -> String {
-    let mut lines: Vec<&str> = script.lines().filter(|line| !line.contains(MARK)).collect();
-    let first_comment = lines
-        .iter()
-        .take(20)
-        .enumerate()
-        .find_map(|(index, line)| Some((index + 1, header::comment(line)?.0)));
-    let Some((index, leader)) = first_comment else { return script.to_owned() };
-    let stamp = format!("{leader} {MARK}{label} sha256={}", hash(lines.iter().copied()));
-    lines.insert(index, &stamp);
+    let mut lines: Vec<&str> = script.lines().filter(|line| !is_stamp(line)).collect();
+    let bare = lines.join("\n");
+    let Some(first) = header::lines(&bare).next() else { return script.to_owned() };
+    let stamp = format!("{} {MARK}{label} sha256={}", first.leader, hash(lines.iter().copied()));
+    lines.insert(first.index + usize::from(!first.in_block), &stamp);
     lines.join("\n") + "\n"
 }
 
+/// Code that merely mentions the mark is no stamp.
+fn is_stamp(line: &str) -> bool {
+    header::comment(line).is_some_and(|(_, text)| text.starts_with(MARK))
+}
+
 pub fn read(script: &str) -> Option<Stamp> {
-    let (_, stamp) = script.lines().take(40).find_map(|line| line.split_once(MARK))?;
+    let (_, stamp) = script.lines().take(40).find(|line| is_stamp(line))?.split_once(MARK)?;
     let (label, recorded) = stamp.split_once(" sha256=")?;
-    let unedited = hash(script.lines().filter(|line| !line.contains(MARK))) == recorded.trim();
+    let unedited = hash(script.lines().filter(|line| !is_stamp(line))) == recorded.trim();
     Some(Stamp { label: label.to_owned(), unedited })
 }
 

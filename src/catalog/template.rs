@@ -1,3 +1,5 @@
+//! One template, as its header describes it.
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -74,7 +76,8 @@ impl Template {
         let text = text.replace("\r\n", "\n");
         let field =
             |line: &str| line.split_once(':').map(|(key, value)| (key.to_owned(), value.trim().to_owned()));
-        let fields: Vec<(String, String)> = header::comments(&text).filter_map(field).collect();
+        let fields: Vec<(String, String)> =
+            header::lines(&text).filter_map(|line| field(line.text)).collect();
         let values = |wanted: &'static str| {
             fields.iter().filter(move |(key, _)| key == wanted).map(|(_, value)| value.as_str())
         };
@@ -121,14 +124,18 @@ impl Template {
         self.events.iter().map(|name| Event::parse(name).map_err(in_header)).collect()
     }
 
+    pub fn is_wired_by_default_to(&self, event: &Event) -> bool {
+        self.events.iter().any(|name| Event::loose(name) == Some(event))
+    }
+
     pub fn fits(&self, event: &Event) -> bool {
-        self.events.iter().map(String::as_str).chain(split(self.field("also").unwrap_or_default())).any(
-            |name| match name {
-                "any" => !event.has(Quirk::DoesTheWork),
-                "context" => event.takes_context(),
-                name => Event::loose(name) == Some(event),
-            },
-        )
+        let stands_for_event = |name| match name {
+            "any" => !event.has(Quirk::DoesTheWork),
+            "context" => event.takes_context(),
+            name => Event::loose(name) == Some(event),
+        };
+        self.is_wired_by_default_to(event)
+            || split(self.field("also").unwrap_or_default()).any(stands_for_event)
     }
 
     pub fn require_fit(&self, event: &Event) -> Result<()> {
@@ -140,6 +147,7 @@ impl Template {
             Context::Prolongs => ": context there would keep the turn going".into(),
             _ => ": context from there never reaches Claude".into(),
         };
+        self.default_events()?;
         let fitting = listed(Event::names_where(|other| self.fits(other)), "and");
         Err(Error::new(format!("{} does not fit {event}{why}", self.name)).help(format!("it fits {fitting}")))
     }
@@ -163,19 +171,13 @@ impl Template {
     }
 
     pub fn parameter(&self, name: &str) -> Result<&Parameter> {
-        let names = || self.parameters.iter().map(|parameter| parameter.name.as_str());
-        self.parameters.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
-            let all = if self.parameters.is_empty() {
-                "it takes none".into()
-            } else {
-                format!("it takes {}", listed_code(names(), "and"))
-            };
-            Error::new(format!("{} has no parameter `{name}`", self.name)).help(did_you_mean(
-                name,
-                names(),
-                &all,
-            ))
-        })
+        if let Some(parameter) = self.parameters.iter().find(|parameter| parameter.name == name) {
+            return Ok(parameter);
+        }
+        let names: Vec<&str> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let all = if names.is_empty() { "none".into() } else { listed_code(&names, "and") };
+        let help = did_you_mean(name, names, &format!("it takes {all}"));
+        Err(Error::new(format!("{} has no parameter `{name}`", self.name)).help(help))
     }
 
     /// The `NAME=value ` words that go before the script, in the header's order.

@@ -8,6 +8,7 @@ use crate::{
     json::Document,
     ops::add::{self, Request, What},
     protocol::Event,
+    settings::{Scope, Target},
     text::did_you_mean,
 };
 
@@ -88,28 +89,60 @@ impl Args {
 
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (event, what) = match (self.event.as_deref(), self.what()?) {
-            (event, Some(what)) => (event.map(Event::parse).transpose()?, what),
-            (word, None) => {
-                let catalog = context.workspace.catalog();
-                match word.map(|word| (word, Event::loose(word))) {
-                    Some((word, _)) if catalog.find(word).is_some() => (None, What::Template(word.to_owned())),
-                    Some((word, None)) => {
-                        let templates = catalog.templates();
-                        let names = templates.iter().map(|(name, _)| name.as_str()).chain(Event::names().map(|name| -> &str { name }));
-                        let help = did_you_mean(word, names, "`hookman templates` lists the templates, and `hookman list --events` the events");
-                        return Err(catalog.get(word).err().filter(|error| error.message.contains("header")).unwrap_or_else(|| Error::new(format!("`{word}` is neither a template nor an event")).help(help)));
-                    }
-                    named if context.ui.can_prompt() => return wizard::run(context, named.and_then(|(_, event)| event), self.fields.into(), self.dir, self.writing),
-                    _ => return Err(Error::new("what should the hook run?").help("name a template, as in `hookman add UserPromptSubmit reminder`, or give --command, --script, --url or --prompt")),
-                }
+            (None, what) => (None, what),
+            (Some(word), Some(what)) => (Some(first_as_event(word, context)?), Some(what)),
+            (Some(word), None) => only_word(word, context)?,
+        };
+        let Some(what) = what else {
+            if context.ui.can_prompt() {
+                return wizard::run(context, event, self.fields.into(), self.dir, self.writing);
             }
+            return Err(Error::new("what should the hook run?").help(
+                "name a template, as in `hookman add UserPromptSubmit reminder`, or give --command, --script, \
+                 --url or --prompt",
+            ));
         };
         let request =
             Request { target: context.target()?, event, what, fields: self.fields.into(), folder: self.dir };
         let exit = context.write(self.writing, || add::propose(&request, self.writing.force))?;
-        if request.target.scope == crate::settings::Scope::Project {
-            context.note_start_folder();
-        }
+        note_start_folder(context, &request.target);
         Ok(exit)
     }
+}
+
+/// Only a project's file depends on where the client starts.
+pub fn note_start_folder(context: &Context, target: &Target) {
+    if target.scope == Scope::Project {
+        context.note_start_folder();
+    }
+}
+
+fn first_as_event(word: &str, context: &Context) -> Result<&'static Event> {
+    Event::parse(word).map_err(|error| match context.workspace.catalog().find(word) {
+        Some(_) => Error::new(format!("`{word}` is a template, not an event")).help(format!(
+            "write `hookman add {word}` or `hookman add EVENT {word}`; its parameters take --set KEY=VALUE"
+        )),
+        None => error,
+    })
+}
+
+/// A word by itself is a template, or else an event to ask about.
+fn only_word(word: &str, context: &Context) -> Result<(Option<&'static Event>, Option<What>)> {
+    let catalog = context.workspace.catalog();
+    if catalog.find(word).is_some() {
+        return Ok((None, Some(What::Template(word.to_owned()))));
+    }
+    if let Some(event) = Event::loose(word) {
+        return Ok((Some(event), None));
+    }
+    Err(catalog.lacks_events(word).unwrap_or_else(|| {
+        let names: Vec<String> =
+            catalog.names().into_iter().chain(Event::names().map(str::to_owned)).collect();
+        let otherwise = "`hookman templates` lists the templates, and `hookman list --events` the events";
+        Error::new(format!("`{word}` is neither a template nor an event")).help(did_you_mean(
+            word,
+            names.iter().map(String::as_str),
+            otherwise,
+        ))
+    }))
 }

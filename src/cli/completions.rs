@@ -1,11 +1,12 @@
 //! Completions. The shell's script calls hookman back, so they know this project's hooks and templates.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate, env::Shells};
 
 use super::{Context, Exit};
 use crate::{
+    catalog::Template,
     error::{Error, Result},
     ops::check::rule_names,
     protocol::{EVENTS, tools},
@@ -58,7 +59,7 @@ fn is_plain(name: &str) -> bool {
 
 fn template_names() -> Vec<CompletionCandidate> {
     let Ok(workspace) = Workspace::discover(Path::new("."), false) else { return Vec::new() };
-    let described = |(name, template): (String, &crate::catalog::Template)| {
+    let described = |(name, template): (String, &Template)| {
         CompletionCandidate::new(name).help(Some(template.description.replace(char::is_control, " ").into()))
     };
     workspace.catalog().templates().into_iter().filter(|(name, _)| is_plain(name)).map(described).collect()
@@ -70,7 +71,7 @@ fn hook_names() -> Vec<CompletionCandidate> {
     else {
         return Vec::new();
     };
-    let names: std::collections::BTreeSet<&str> =
+    let names: BTreeSet<&str> =
         view.hooks.iter().map(|hook| hook.name()).filter(|name| is_plain(name)).collect();
     names.into_iter().map(CompletionCandidate::new).collect()
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{Context, Exit, completions, flags};
+use super::{Context, Exit, add::note_start_folder, completions, flags};
 use crate::{
     error::Result,
     ops::new::{self, Request},
@@ -55,6 +55,8 @@ impl Args {
             fields: self.fields.into(),
             folder: self.dir,
         };
-        context.write(self.writing, || new::propose(&request, self.writing.force))
+        let exit = context.write(self.writing, || new::propose(&request, self.writing.force))?;
+        note_start_folder(context, &request.target);
+        Ok(exit)
     }
 }

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::{Context, Exit, completions, flags::Writing};
 use crate::{
     error::{Error, Result},
-    ops::sync::{self, Request, Status},
-    settings::View,
+    ops::sync::{self, Request, Row, Status},
+    settings::{Scope, View},
     sys::disk::Disk,
+    text::count,
 };
 
 const EXAMPLES: &str = "\
@@ -39,6 +38,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
+        if context.scope.is_some_and(|scope| scope != Scope::Project) {
+            return Err(Error::new("sync carries only project hooks").help(
+                "user hooks already run in every project; `hookman move HOOK --to project` shares one",
+            ));
+        }
         let (ui, workspace, mut rows) = (context.ui, &context.workspace, Vec::new());
         let request = Request { folders: self.folders, only: self.only, prune: self.prune };
         let writing = Writing { dry_run: self.writing.dry_run || self.check, ..self.writing };
@@ -48,33 +52,34 @@ impl Args {
             rows = table;
             Ok(proposal)
         })?;
-        let with = |status| rows.iter().filter(|row| row.status == status).count();
-        let stopped = with(Status::Failed) + if self.check { 0 } else { with(Status::Conflict) };
-        let error = (stopped > 0).then(|| {
-            Error::new(format!("{stopped} of {} could not be fully synced", rows.len()))
-                .help("the others were not held up; each row says what is in the way")
-        });
+        let error = shortfall(&rows, self.check);
         if ui.json {
             let mut object = ui.proposal_json(&proposal, number, workspace);
-            rows.iter_mut()
-                .flat_map(|row| &mut row.notes)
-                .for_each(|note| *note = ui.mask(note).into_owned());
-            object["targets"] = json!(rows);
-            error.iter().for_each(|error| object["error"] = ui.error_json(error));
+            object["targets"] = ui.sync_json(&rows);
+            if let Some(error) = &error {
+                object["error"] = ui.error_json(error);
+            }
             ui.print_json(&object);
         } else {
-            if self.check {
-                proposal.plan.notes.iter().for_each(|note| ui.note(note));
-            } else {
-                ui.proposal(&proposal, number, workspace, false);
+            match self.check {
+                true => proposal.plan.notes.iter().for_each(|note| ui.note(note)),
+                false => ui.proposal(&proposal, number, workspace, false),
             }
             ui.sync_table(&rows, number.is_some(), workspace);
             error.iter().for_each(|error| ui.error(error, None));
         }
-        Ok(if error.is_some() {
-            Exit::CouldNot
-        } else {
-            Exit::found_if(self.check && rows.iter().any(|row| row.status != Status::InSync))
-        })
+        let drifted = self.check && rows.iter().any(|row| row.status != Status::InSync);
+        Ok(if error.is_some() { Exit::CouldNot } else { Exit::found_if(drifted) })
     }
+}
+
+/// To a check, a conflict is just drift.
+fn shortfall(rows: &[Row], is_check: bool) -> Option<Error> {
+    let stops = |row: &&Row| row.status == Status::Failed || row.status == Status::Conflict && !is_check;
+    let (stopped, verb) =
+        (rows.iter().filter(stops).count(), if is_check { "checked" } else { "fully synced" });
+    (stopped > 0).then(|| {
+        Error::new(format!("{stopped} of {} could not be {verb}", count(rows.len(), "project")))
+            .help("the others were not held up; each row says what is in the way")
+    })
 }

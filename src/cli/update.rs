@@ -31,10 +31,15 @@ impl Args {
             edited = kept;
             Ok(proposal)
         })?;
-        if !ui.json {
-            ui.print_patch(&edited.iter().collect::<Vec<_>>(), workspace);
+        let edited: Vec<_> = edited.iter().collect();
+        if ui.json {
+            let mut object = ui.proposal_json(&proposal, number, workspace);
+            object["edited"] = ui.edited_json(&edited, workspace);
+            ui.print_json(&object);
+        } else {
+            ui.print_patch(&edited, workspace);
+            ui.proposal(&proposal, number, workspace, false);
         }
-        ui.proposal(&proposal, number, workspace, false);
         Ok(Exit::Done)
     }
 }

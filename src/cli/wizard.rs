@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Context, Exit, flags::Writing};
+use super::{Context, Exit, add::note_start_folder, flags::Writing};
 use crate::{
-    catalog::Template,
+    catalog::{Catalog, Parameter, Template},
     error::{Error, Result},
     ops::{
         self,
@@ -40,14 +40,11 @@ fn ask_target(context: &Context) -> Result<Target> {
     Ok(targets[context.ui.choose("Scope", &labels)?].clone())
 }
 
-pub fn run(
+fn ask_template<'c>(
     context: &Context,
-    event: Option<&'static Event>,
-    mut fields: Fields,
-    folder: Option<PathBuf>,
-    writing: Writing,
-) -> Result<Exit> {
-    let (ui, catalog) = (context.ui, context.workspace.catalog());
+    catalog: &'c Catalog,
+    event: Option<&Event>,
+) -> Result<(String, &'c Template)> {
     let mut templates = catalog.templates();
     templates.retain(|(_, template)| event.is_none_or(|event| template.fits(event)));
     if templates.is_empty() {
@@ -56,43 +53,62 @@ pub fn run(
     }
     let labels: Vec<String> =
         templates.iter().map(|(name, template)| format!("{name:17} {}", template.description)).collect();
-    let (name, template) = &templates[ui.search("Template (type to search)", &labels)?];
-    let event = event.map_or_else(|| ask_event(context, template), |event| Ok(Some(event)))?;
-    let target = ask_target(context)?;
-    for parameter in &template.parameters {
-        if fields.parameters.iter().all(|(name, _)| *name != parameter.name) {
-            let value = ui.input(
-                &format!(
-                    "{} ({}{})",
-                    parameter.name,
-                    parameter.description,
-                    if parameter.required { "" } else { "; optional" }
-                ),
-                !parameter.required,
-            )?;
-            fields.parameters.extend((!value.is_empty()).then(|| (parameter.name.clone(), value)));
+    Ok(templates.swap_remove(context.ui.search("Template (type to search)", &labels)?))
+}
+
+/// Asks for those that `--set` has not given. The help has its own line, because a prompt that wraps redraws wrongly.
+fn ask_parameters(context: &Context, template: &Template, fields: &mut Fields) -> Result<()> {
+    for Parameter { name, required, description } in &template.parameters {
+        if fields.parameters.iter().all(|(given, _)| given != name) {
+            context.ui.show_for_question(description);
+            let prompt = if *required { name.clone() } else { format!("{name} (optional)") };
+            let value = context.ui.input(&prompt, !required)?;
+            fields.parameters.extend((!value.is_empty()).then(|| (name.clone(), value)));
         }
     }
-    let settings: String =
-        fields.parameters.iter().map(|(name, value)| format!(" --set {name}={}", quote(value))).collect();
-    let command = format!(
-        "hookman add {}{name} --scope {}{settings}",
-        event.map_or(String::new(), |event| format!("{event} ")),
-        target.scope
-    );
+    Ok(())
+}
+
+/// The answers as a command, for the log.
+fn command_line(name: &str, request: &Request) -> String {
+    let event = request.event.map_or(String::new(), |event| format!("{event} "));
+    let settings =
+        request.fields.parameters.iter().map(|(name, value)| format!(" --set {name}={}", quote(value)));
+    format!(
+        "hookman add {event}{} --scope {}{}",
+        quote(name),
+        request.target.scope,
+        settings.collect::<String>()
+    )
+}
+
+pub fn run(
+    context: &Context,
+    event: Option<&'static Event>,
+    mut fields: Fields,
+    folder: Option<PathBuf>,
+    writing: Writing,
+) -> Result<Exit> {
+    let (ui, catalog) = (context.ui, context.workspace.catalog());
+    let (name, template) = ask_template(context, &catalog, event)?;
+    let event = if event.is_some() { event } else { ask_event(context, template)? };
+    let target = ask_target(context)?;
+    ask_parameters(context, template, &mut fields)?;
     let request = Request { target, event, what: What::Template(name.clone()), fields, folder };
     let preview = add::propose(&request, writing.force)?;
     if writing.dry_run || preview.plan.is_empty() {
         ui.proposal(&preview, None, &context.workspace, false);
         return Ok(Exit::Done);
     }
-    ui.plan(&preview.plan, &context.workspace);
+    ui.preview(&preview, &context.workspace);
     if !ui.confirm("Write this?", true)? {
         ui.line("Nothing was written.");
         return Ok(Exit::Done);
     }
+    let command = command_line(&name, &request);
     let (proposal, number) =
         ops::carry_out(&context.workspace, &command, |_| add::propose(&request, writing.force))?;
-    ui.proposal(&proposal, number, &context.workspace, true);
+    ui.outcome(&proposal, number);
+    note_start_folder(context, &request.target);
     Ok(Exit::Done)
 }

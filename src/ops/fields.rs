@@ -20,6 +20,14 @@ pub struct Fields {
 }
 
 impl Fields {
+    /// For a hook that is no template.
+    pub(super) fn refuse_parameters(&self, help: &str) -> Result<()> {
+        match self.parameters.is_empty() {
+            true => Ok(()),
+            false => Err(Error::new("--set is for a template's parameters").help(help)),
+        }
+    }
+
     /// Sets them on a hook. A field that its type of handler would ignore is refused.
     pub(super) fn apply_to(&self, wired: &mut Wired) -> Result<()> {
         if let Some(matcher) = &self.matcher {

@@ -1,4 +1,4 @@
-//! Puts a template's files in the scripts folder.
+//! Puts a template's files, or a copy of the user's script, in the scripts folder.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,8 @@ use crate::{
     catalog::{Catalog, Template, stamp},
     change::Plan,
     error::{Error, Result},
-    settings::Target,
-    sys::paths,
+    settings::{Target, companions},
+    sys::{disk::Disk, paths},
 };
 
 /// `--dir`, or else `scripts_dir`, or else the scope's own.
@@ -25,6 +25,47 @@ pub fn scripts_folder(plan: &Plan, target: &Target, chosen: Option<&Path>) -> Re
 pub fn occupied(target: &Target, path: &Path) -> Error {
     Error::new(format!("{} already exists, and is a different file", target.workspace.show(path)))
         .help("move it away, choose another folder with --dir, or add --force to overwrite it (`hookman revert` brings it back)")
+}
+
+/// The program to start a script with, if it has no `#!` line to say so.
+pub fn interpreter(script: &Path, text: &[u8]) -> Option<&'static str> {
+    match paths::extension(script) {
+        _ if text.starts_with(b"#!") => None,
+        "py" => Some("python3"),
+        "js" | "mjs" | "cjs" => Some("node"),
+        "rb" => Some("ruby"),
+        "pl" => Some("perl"),
+        "php" => Some("php"),
+        "lua" => Some("lua"),
+        _ => None,
+    }
+}
+
+/// The command that starts a script with this text.
+pub fn command_for(target: &Target, script: &Path, text: &[u8]) -> String {
+    match interpreter(script, text) {
+        Some(program) => format!("{program} {}", target.spell(script)),
+        None => target.spell(script),
+    }
+}
+
+/// Writes a file, unless a different one is in its place.
+pub fn put_new(plan: &mut Plan, target: &Target, path: &Path, bytes: &[u8], executable: bool) -> Result<()> {
+    if !plan.force && plan.read(path)?.is_some_and(|present| *present.bytes != bytes) {
+        return Err(occupied(target, path));
+    }
+    plan.write_script(target, path, bytes, executable)
+}
+
+/// Copies a script, with the helpers and the cases beside it. Returns the path of the copy.
+pub fn copy_in(plan: &mut Plan, target: &Target, script: &Path, folder: &Path) -> Result<PathBuf> {
+    let code = companions::with_helpers([script], &target.workspace.project, &Disk::default());
+    for file in code.into_iter().chain([companions::cases_file(script)]) {
+        if let (Ok(name), Some(content)) = (file.strip_prefix(paths::folder(script)), plan.read(&file)?) {
+            put_new(plan, target, &folder.join(name), &content.bytes, content.is_executable())?;
+        }
+    }
+    Ok(folder.join(script.file_name().unwrap_or_default()))
 }
 
 /// Returns whether the file is now exactly the template's. An installed copy that differs is kept.

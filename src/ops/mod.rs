@@ -13,9 +13,11 @@ pub mod relocate;
 pub mod remove;
 mod rewire;
 pub mod selection;
+mod share;
 pub mod sync;
 pub mod toggle;
 pub mod update;
 mod vet;
+mod wire;
 
 pub use proposal::{Proposal, carry_out};

@@ -1,17 +1,19 @@
+//! `new`: starts a script and its cases from a scaffold, and wires it.
+
 use std::path::PathBuf;
 
 use super::{
     Proposal,
-    add::{Wanted, command_handler, wire},
     fields::Fields,
-    install::{install_helpers, occupied, scripts_folder},
+    install::{install_helpers, put_new, scripts_folder},
+    share,
+    wire::{Wanted, command_handler, wire},
 };
 use crate::{
     catalog::scaffold::{self, CASES_EXTENSION},
     error::{Error, Result},
     protocol::Event,
     settings::Target,
-    shell::quote,
 };
 
 pub struct Request {
@@ -24,35 +26,36 @@ pub struct Request {
     pub folder: Option<PathBuf>,
 }
 
+fn require_plain(name: &str) -> Result<()> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    match is_plain && name.starts_with(char::is_alphanumeric) {
+        true => Ok(()),
+        false => Err(Error::new(format!("`{name}` cannot be a hook's name"))
+            .help("use letters, digits, `-` and `_`, with no extension; --lang picks the language")),
+    }
+}
+
 pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let Request { target, event, name, fields, .. } = request;
-    if !name.starts_with(char::is_alphanumeric)
-        || name.contains(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
-    {
-        return Err(Error::new(format!("`{name}` cannot be a hook's name"))
-            .help("use letters, digits, `-` and `_`, with no extension; --lang picks the language"));
-    }
-    if !fields.parameters.is_empty() {
-        return Err(Error::new("--set is for a template's parameters")
-            .help("leave it out, and edit the new script instead"));
-    }
+    require_plain(name)?;
+    fields.refuse_parameters("leave it out, and edit the new script instead")?;
+    let scaffold = |extension| {
+        scaffold::file(event, name, extension)
+            .ok_or_else(|| Error::new(format!("there is no scaffold for {event} in .{extension}")))
+    };
+    let (code, cases) = (scaffold(request.extension)?, scaffold(CASES_EXTENSION)?);
+
     let mut proposal = Proposal::new(force);
-    let folder = scripts_folder(&proposal.plan, target, request.folder.as_deref())?;
-    let mut vouched = true;
-    for (extension, is_script) in [(request.extension, true), (CASES_EXTENSION, false)] {
-        let file = scaffold::file(event, name, extension)
-            .ok_or_else(|| Error::new(format!("there is no scaffold for {event} in .{extension}")))?;
-        let path = folder.join(&file.file_name);
-        if proposal.plan.read(&path)?.is_some_and(|present| present.text() != file.text) && !force {
-            return Err(occupied(target, &path));
-        }
-        proposal.plan.write_script(target, &path, file.text.as_bytes(), is_script)?;
-        vouched &= install_helpers(&mut proposal.plan, target, &folder, &file, &target.workspace.catalog())?;
-    }
-    let script = folder.join(format!("{name}.{}", request.extension));
+    let plan = &mut proposal.plan;
+    let folder = scripts_folder(plan, target, request.folder.as_deref())?;
+    let script = folder.join(&code.file_name);
+    put_new(plan, target, &script, code.text.as_bytes(), true)?;
+    put_new(plan, target, &folder.join(&cases.file_name), cases.text.as_bytes(), false)?;
+    let vouched = install_helpers(plan, target, &folder, &code, &target.workspace.catalog())?;
     proposal.warn_if_split(target, &script);
-    proposal.hints.push(("edit it", quote(&target.workspace.show(&script)).into_owned()));
-    let wanted =
-        Wanted::new(event, event.guard.then_some("Bash"), command_handler(target.spell(&script)), fields)?;
-    wire(proposal, target, &[wanted], fields.description.as_deref(), vouched)
+    proposal.hints.push(("edit it", share::word(&script, &target.workspace.cwd)));
+
+    let handler = command_handler(target.spell(&script));
+    let wanted = Wanted { vouched, ..Wanted::new(event, event.guard.then_some("Bash"), handler, fields)? };
+    wire(proposal, target, &[wanted], fields.description.as_deref())
 }

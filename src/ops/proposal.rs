@@ -1,12 +1,16 @@
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use super::share;
 use crate::{
     change::{self, History, Plan, Role, consent::Consent},
     error::Result,
     lint::Finding,
     settings::{Hook, Scope, Target, View, Workspace},
-    shell::quote,
-    sys::{disk::Disk, git::Repository, paths, platform},
+    sys::{disk::Disk, git::Repository, paths},
 };
 
 /// A plan, and what to tell the user about it.
@@ -20,6 +24,10 @@ pub struct Proposal {
     pub findings: Vec<Finding>,
     /// Why the user must confirm it first.
     pub caution: Option<String>,
+    /// What may go wrong later, in whole sentences.
+    pub warnings: Vec<String>,
+    /// The files that the new hooks run, which belong in the same commit even if the plan leaves them alone.
+    pub(super) needed: Vec<PathBuf>,
     pub(super) consents: Vec<Consent>,
 }
 
@@ -49,56 +57,34 @@ impl Proposal {
         }
     }
 
+    /// Adds a hookman command to the hints.
+    pub(super) fn suggest(&mut self, label: &'static str, arguments: &str, workspace: &Workspace) {
+        self.hints.push((label, format!("hookman {}{arguments}", share::folder_flag(workspace))));
+    }
+
     /// The steps that end every edit: local files stay out of git, and shared ones are named for it.
     pub(super) fn finished(mut self, workspace: &Workspace) -> Result<Self> {
         self.plan.keep_local_files_out_of_git()?;
-        let Some(repository) = &workspace.repository else { return Ok(self) };
-        let mut files = self.plan.changes();
-        files.sort_by_key(|file| file.role as u8);
-        let shared = files
-            .iter()
-            .filter(|file| file.scope == Scope::Project && file.real.starts_with(&repository.root));
-        let (present, deleted): (Vec<_>, Vec<_>) =
-            shared.partition::<Vec<&&change::FileChange>, _>(|file| file.after.is_some());
-        // `git add` fails on a deleted file that was never tracked.
-        let tracked = repository.tracked(
-            &deleted
-                .iter()
-                .map(|file| file.real.clone())
-                .filter(|_| repository.has_index())
-                .collect::<Vec<_>>(),
-        );
-        let to_add =
-            present.into_iter().chain(deleted.into_iter().filter(|file| tracked.contains_key(&file.real)));
-        let words: Vec<String> = to_add
-            .map(|file| {
-                quote(&platform::shell_path(&paths::relative(&file.real, &workspace.cwd))).into_owned()
-            })
-            .collect();
-        if !words.is_empty() {
-            self.hints.push(("share it", format!("git add {}", words.join(" "))));
-        }
+        self.suggest_sharing(workspace);
         Ok(self)
     }
 
     /// Committing one repository would then leave the hook broken wherever it is cloned.
-    pub(super) fn warn_if_split(&mut self, target: &Target, script: &std::path::Path) {
+    pub(super) fn warn_if_split(&mut self, target: &Target, script: &Path) {
         let root = |path| Repository::containing(&paths::real(path)).map(|repository| repository.main_root);
         let (wiring, code) = (root(&target.settings), root(script));
-        if wiring != code
-            && target.scope != Scope::Local
-            && (wiring.is_some() || target.scope == Scope::Project)
-        {
-            let show = |root: Option<std::path::PathBuf>| {
-                root.map_or("no repository".into(), |root| {
-                    format!("the repository {}", target.workspace.show(&root))
-                })
-            };
-            let (wiring, code) = (show(wiring), show(code));
-            self.plan.note(format!(
-                "The wiring and the script land in different repositories: the wiring in {wiring}, the script in {code}. A clone of one lacks the other; --dir chooses the script's folder."
-            ));
+        let is_shared = target.scope == Scope::Project || target.scope == Scope::User && wiring.is_some();
+        if wiring == code || !is_shared {
+            return;
         }
+        let [wiring, code] = [wiring, code].map(|root| match root {
+            Some(root) => format!("the repository {}", target.workspace.show(&root)),
+            None => "no repository".into(),
+        });
+        self.warnings.push(format!(
+            "The wiring and the script land in different repositories: the wiring in {wiring}, the script in \
+             {code}. A clone of one lacks the other; --dir chooses the script's folder."
+        ));
     }
 }
 

@@ -1,8 +1,16 @@
-use std::{collections::BTreeMap, path::PathBuf};
+//! `update`: refreshes installed scripts from their templates.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    path::{Path, PathBuf},
+};
 
 use super::{Proposal, install::install_helpers};
 use crate::{
-    catalog::stamp,
+    catalog::{
+        Catalog, Origin, Template,
+        stamp::{self, Stamp},
+    },
     change::{FileChange, Role, consent::Consent},
     error::{Error, Result},
     settings::{Hook, Scope, Target, View, companions},
@@ -13,6 +21,80 @@ use crate::{
     text::{count, did_you_mean, listed},
 };
 
+/// A stamped script or helper that some hook runs.
+struct Installed {
+    target: Target,
+    content: Content,
+    stamp: Stamp,
+    /// What selects it: its own name and label, and those of the scripts that it serves.
+    names: BTreeSet<String>,
+}
+
+fn read_stamped(path: &Path, disk: &Disk) -> Option<(Content, Stamp)> {
+    let content = disk.head(path, companions::SCRIPT_LIMIT)?;
+    stamp::read(&content.text()).map(|stamp| (content, stamp))
+}
+
+fn installed_files(hooks: &[&Hook]) -> BTreeMap<PathBuf, Installed> {
+    let disk = Disk::default();
+    let scripts: BTreeMap<&Path, &Hook> =
+        hooks.iter().flat_map(|&hook| hook.command().scripts().map(move |script| (script, hook))).collect();
+    let mut installed = BTreeMap::new();
+    for (script, hook) in scripts {
+        for file in companions::with_helpers([script], &hook.source.workspace.project, &disk) {
+            let Some((content, stamp)) = read_stamped(&file, &disk) else { continue };
+            let own = [paths::stem(&file), paths::file_name(&file), &stamp.label];
+            let names = own.into_iter().chain([paths::stem(script), paths::file_name(script)]);
+            let names: Vec<String> = names.map(str::to_owned).collect();
+            let first = Installed { target: hook.source.target(), content, stamp, names: BTreeSet::new() };
+            installed.entry(file).or_insert(first).names.extend(names);
+        }
+    }
+    installed
+}
+
+/// Keeps the files that `names` select. None selects all.
+fn keep_named(installed: &mut BTreeMap<PathBuf, Installed>, names: &[String]) -> Result<()> {
+    if let Some(name) = names.iter().find(|name| installed.values().all(|file| !file.names.contains(*name))) {
+        let known = installed.keys().map(|path| paths::stem(path));
+        let help =
+            did_you_mean(name, known, "`hookman update` by itself takes every script that hookman installed");
+        return Err(Error::new(format!("no hook here runs an installed script `{name}`")).help(help));
+    }
+    installed.retain(|_, file| names.is_empty() || names.iter().any(|name| file.names.contains(name)));
+    Ok(())
+}
+
+impl Installed {
+    /// The template to refresh it from, or why there is none.
+    fn template<'c>(
+        &self,
+        path: &Path,
+        catalog: &'c Catalog,
+        force: bool,
+    ) -> std::result::Result<&'c Template, String> {
+        let label = &self.stamp.label;
+        match catalog.stamped(label, path) {
+            None => Err(format!("its template `{label}` is not on this machine")),
+            // Any cloned repository could have a template of that name.
+            Some(template)
+                if template.origin == Origin::Project && self.target.scope == Scope::User && !force =>
+            {
+                Err(format!(
+                    "it runs in all your projects, and only --force takes this one's `{label}` for it"
+                ))
+            }
+            Some(template) => Ok(template),
+        }
+    }
+}
+
+/// Its command is one script and no more, so it holds no code of anyone else's.
+fn is_bare(hook: &Hook) -> bool {
+    let commands = hook.command().script.as_ref().map_or(&[][..], |script| &script.commands);
+    matches!(commands, [only] if only.all_words().count() == 1)
+}
+
 /// A proposal, and for each script that the user has edited, what an update would have done to it.
 pub fn propose(
     view: &View,
@@ -20,114 +102,56 @@ pub fn propose(
     scope: Option<Scope>,
     force: bool,
 ) -> Result<(Proposal, Vec<FileChange>)> {
-    let (workspace, catalog, disk) = (&view.workspace, view.workspace.catalog(), Disk::default());
-    let hooks: Vec<&Hook> = view
-        .hooks
-        .iter()
-        .filter(|hook| hook.scope().is_editable() && scope.is_none_or(|scope| scope == hook.scope()))
-        .collect();
-    let mut scripts: BTreeMap<&std::path::Path, Target> = BTreeMap::new();
-    for hook in hooks.iter().rev() {
-        for script in hook.command().scripts() {
-            scripts.entry(script).or_insert_with(|| hook.source.target());
-        }
-    }
-    let is_named = |path: &std::path::Path| {
-        names.is_empty()
-            || names.iter().any(|name| name == paths::stem(path) || name == paths::file_name(path))
-    };
-    let mut installed: BTreeMap<PathBuf, (Target, Content, stamp::Stamp)> = BTreeMap::new();
-    let mut all_names = Vec::new();
-    for (script, target) in scripts {
-        for file in companions::with_helpers([script], &workspace.project, &disk) {
-            let Some((stamp, content)) = disk
-                .head(&file, companions::SCRIPT_LIMIT)
-                .and_then(|content| Some((stamp::read(&content.text())?, content)))
-            else {
-                continue;
-            };
-            all_names.push(paths::stem(&file).to_owned());
-            if is_named(script) || is_named(&file) {
-                installed.insert(file, (target.clone(), content, stamp));
-            }
-        }
-    }
-    if let Some(name) =
-        names.iter().find(|name| !all_names.iter().any(|known| known == paths::stem(name.as_ref())))
-    {
-        let help = did_you_mean(
-            name,
-            all_names.iter().map(String::as_str),
-            "`hookman update` by itself takes every script that hookman installed",
-        );
-        return Err(Error::new(format!("no hook here runs an installed script `{name}`")).help(help));
-    }
+    let (workspace, catalog) = (&view.workspace, view.workspace.catalog());
+    let in_scope =
+        |hook: &&Hook| hook.scope().is_editable() && scope.is_none_or(|scope| scope == hook.scope());
+    let hooks: Vec<&Hook> = view.hooks.iter().filter(in_scope).collect();
+    let mut installed = installed_files(&hooks);
+    keep_named(&mut installed, names)?;
 
-    let (mut proposal, mut edited, mut updated) = (Proposal::new(force), Vec::new(), Vec::new());
-    for (path, (target, content, stamp)) in &installed {
-        let Some(template) = catalog.stamped(&stamp.label) else {
-            proposal.plan.note(format!(
-                "{} stays: its template `{}` is not on this machine.",
-                workspace.show(path),
-                stamp.label
-            ));
-            continue;
+    let (mut proposal, mut edited) = (Proposal::new(force), Vec::new());
+    let (mut updated, mut current) = (BTreeSet::new(), HashSet::new());
+    for (path, file) in &installed {
+        let (plan, target, shown) = (&mut proposal.plan, &file.target, workspace.show(path));
+        let template = match file.template(path, &catalog, force) {
+            Ok(template) => template,
+            Err(why) => {
+                plan.note(format!("{shown} stays: {why}."));
+                continue;
+            }
         };
         let text = template.installed_text();
-        if content.text() == text {
-            continue;
-        } else if stamp.unedited || force {
-            proposal.plan.write_script(target, path, text.as_bytes(), template.is_template())?;
-            install_helpers(&mut proposal.plan, target, paths::folder(path), template, &catalog)?;
-            updated.push(paths::file_name(path));
+        if file.content.text() == text {
+            current.insert(path);
+        } else if file.stamp.unedited || force {
+            plan.write_script(target, path, text.as_bytes(), template.is_template())?;
+            install_helpers(plan, target, paths::folder(path), template, &catalog)?;
+            updated.insert(path);
         } else {
-            proposal.plan.note(format!(
-                "{} has been edited, so it stays. The diff above is what --force would do to it.",
-                workspace.show(path)
+            plan.note(format!(
+                "{shown} has been edited, so it stays. The diff above is what --force would do to it."
             ));
-            edited.push(FileChange::new(
-                target,
-                path,
-                Role::Script,
-                Some(content.clone()),
-                Some(Content::new(text, content.mode)),
-            ));
+            let (before, after) = (file.content.clone(), Content::new(text, file.content.mode));
+            edited.push(FileChange::new(target, path, Role::Script, Some(before), Some(after)));
         }
     }
-    proposal.outcome.push(match installed.len() - edited.len() {
-        _ if !updated.is_empty() => format!("Updated {}.", listed(&updated, "and")),
+    proposal.outcome.push(match current.len() {
+        _ if !updated.is_empty() => {
+            format!("Updated {}.", listed(updated.iter().map(|path| paths::file_name(path)), "and"))
+        }
         _ if installed.is_empty() => "No hook here runs a script that hookman installed.".into(),
         0 => "No script was updated.".into(),
-        current => format!(
-            "{} up to date.",
-            count(current, "installed script") + if current == 1 { " is" } else { " are" }
-        ),
+        1 => "1 installed script is up to date.".into(),
+        many => format!("{} are up to date.", count(many, "installed script")),
     });
+
     proposal.carry_consent_over_scripts(view);
-    // A hook that does nothing but run what hookman has just written needs no further consent.
     let planned = proposal.plan.disk();
-    let is_catalog_text = |file: &PathBuf| {
-        installed.get(file).is_some_and(|(_, _, stamp)| {
-            catalog.stamped(&stamp.label).is_some_and(|template| {
-                planned
-                    .head(file, companions::SCRIPT_LIMIT)
-                    .is_some_and(|content| content.text() == template.installed_text())
-            })
-        })
-    };
-    let is_bare = |hook: &&Hook| {
-        hook.command()
-            .script
-            .as_ref()
-            .is_some_and(|script| matches!(&script.commands[..], [only] if only.all_words().count() == 1))
-            && hook.script().is_some_and(|script| updated.contains(&paths::file_name(script)))
-    };
-    proposal.consents.extend(
-        hooks
-            .into_iter()
-            .filter(is_bare)
-            .filter(|hook| hook.files(&planned).iter().all(is_catalog_text))
-            .map(|hook| Consent::to_run(hook, &planned)),
-    );
+    let was_updated = |hook: &&Hook| hook.script().is_some_and(|script| updated.contains(&script.to_owned()));
+    for hook in hooks.into_iter().filter(|hook| was_updated(hook) && is_bare(hook)) {
+        if hook.files(&planned).iter().all(|file| updated.contains(file) || current.contains(file)) {
+            proposal.consents.push(Consent::to_run(hook, &planned));
+        }
+    }
     Ok((proposal.finished(workspace)?, edited))
 }

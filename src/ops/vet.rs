@@ -1,6 +1,8 @@
 //! Runs the rules of `check` on the hooks that a command is about to write.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
 
 use super::Proposal;
 use crate::{
@@ -28,6 +30,52 @@ fn stops_the_write(finding: &Finding) -> bool {
     finding.is_error() || names_nothing || finding.rule == rules::SHARED_SECRET
 }
 
+/// Where each hook is in the view. Of equal hooks it is the last, which the client runs.
+fn locate(view: &View, target: &Target, written: &[(&Wired, Option<&Hook>)]) -> Vec<Option<usize>> {
+    let commands: HashSet<Option<&str>> =
+        written.iter().map(|(wired, _)| wired.handler.get("command").and_then(Value::as_str)).collect();
+    let may_be_written = |hook: &Hook| {
+        hook.source.path == target.settings && commands.contains(&hook.handler.0.text("command"))
+    };
+    let candidates = view.hooks.iter().enumerate().filter(|(_, hook)| may_be_written(hook));
+    let indexes: HashMap<Wired, usize> = candidates.map(|(index, hook)| (hook.wired(), index)).collect();
+    written.iter().map(|(wired, _)| indexes.get(wired).copied()).collect()
+}
+
+/// For each hook's index, the findings about the guards that it replaces.
+fn disarmed_guards(view: &View, machine: &Machine, winners: &HashSet<usize>) -> HashMap<usize, Vec<Finding>> {
+    let mut findings: HashMap<usize, Vec<Finding>> = HashMap::new();
+    for hook in &view.hooks {
+        if let Some(Why::Shadowed(winner, _)) = hook.why
+            && winners.contains(&winner)
+        {
+            let all = lint::of_hook(hook, machine).into_iter();
+            findings
+                .entry(winner)
+                .or_default()
+                .extend(all.filter(|found| found.rule == rules::DISARMED_GUARD));
+        }
+    }
+    findings
+}
+
+/// Drops the findings that `old` had too. A secret in a changed command may be another secret.
+fn keep_new(findings: &mut Vec<Finding>, hook: &Hook, old: &Hook, old_machine: &Machine) {
+    if findings.is_empty() || old.scope() != hook.scope() {
+        return;
+    }
+    let known = lint::of_hook(old, old_machine);
+    findings.retain(|finding| {
+        known.iter().all(|known| known.message != finding.message)
+            || finding.rule == rules::SHARED_SECRET && old.handler.summary() != hook.handler.summary()
+    });
+}
+
+fn refusal(finding: &Finding) -> Error {
+    let fix = finding.help.as_ref().map_or(String::new(), |help| format!("{help}; or "));
+    Error::new(finding.sentence()).help(format!("{fix}add --force to write it all the same"))
+}
+
 impl Proposal {
     /// Checks each hook as the plan leaves it. `before` holds the old hooks, whose faults stop nothing.
     /// Returns the view after the plan, and each hook's index in it.
@@ -40,61 +88,33 @@ impl Proposal {
         let (disk, old_disk) = (self.plan.disk(), Disk::default());
         let view = View::of_settings(&target.workspace, &disk)?;
         let (machine, old_machine) = (Machine::new(&view, &disk), Machine::new(before, &old_disk));
-        let mut candidates: HashMap<(&str, Option<&str>), Vec<usize>> = HashMap::new();
-        for (index, hook) in
-            view.hooks.iter().enumerate().filter(|(_, hook)| hook.source.path == target.settings)
-        {
-            candidates.entry((&hook.event_name, hook.handler.command())).or_default().push(index);
-        }
-        let mut indexes = Vec::new();
-        for (wired, old) in written {
-            let alike = candidates
-                .get(&(wired.event.as_str(), wired.handler().command()))
-                .cloned()
-                .unwrap_or_default();
-            let Some(index) = alike.into_iter().rfind(|&index| view.hooks[index].wired() == **wired) else {
-                continue;
-            };
+        let indexes = locate(&view, target, written);
+        let mut disarmed = disarmed_guards(&view, &machine, &indexes.iter().flatten().copied().collect());
+        for (index, (_, old)) in indexes.iter().zip(written) {
+            let Some(index) = *index else { continue };
             let hook = &view.hooks[index];
-            let known: Vec<_> = old
-                .iter()
-                .filter(|old| old.scope() == hook.scope())
-                .flat_map(|old| lint::of_hook(old, &old_machine))
-                .map(|finding| finding.message)
-                .collect();
             let mut findings = lint::of_hook(hook, &machine);
-            // A copy that this one would replace may be a guard.
-            let replaced = view.hooks.iter().filter(|other| {
-                written.len() < 100 && matches!(other.why, Some(Why::Shadowed(winner, _)) if winner == index)
-            });
-            findings.extend(
-                replaced
-                    .flat_map(|other| lint::of_hook(other, &machine))
-                    .filter(|finding| finding.rule == rules::DISARMED_GUARD),
-            );
-            findings.retain(|finding| {
-                !view.allows(finding.rule.name)
-                    && (!known.contains(&finding.message)
-                        || finding.rule == rules::SHARED_SECRET
-                            && old.is_some_and(|old| old.handler.summary() != hook.handler.summary()))
-            });
-            if let Some(finding) =
-                findings.iter().find(|finding| stops_the_write(finding)).filter(|_| !self.plan.force)
-            {
-                let fix = finding.help.as_ref().map_or(String::new(), |help| format!("{help}; or "));
-                return Err(
-                    Error::new(finding.sentence()).help(format!("{fix}add --force to write it all the same"))
-                );
+            findings.extend(disarmed.remove(&index).unwrap_or_default());
+            findings.retain(|finding| !view.allows(finding.rule.name));
+            if let Some(old) = old {
+                keep_new(&mut findings, hook, old, &old_machine);
             }
-            if let Some(Why::SwitchedOff(why) | Why::Broken(why)) = &hook.why {
-                self.plan.note(format!("Claude Code will not run {} for now: {why}.", hook.name()));
-            }
-            self.findings.extend(findings.into_iter().filter(|finding| {
-                finding.severity != Severity::Note || finding.rule == rules::DUPLICATE_HOOK
-            }));
-            indexes.push(index);
+            self.take_findings(hook, findings)?;
         }
-        drop((machine, candidates));
-        Ok((view, indexes))
+        drop(machine);
+        Ok((view, indexes.into_iter().flatten().collect()))
+    }
+
+    fn take_findings(&mut self, hook: &Hook, mut findings: Vec<Finding>) -> Result<()> {
+        if let Some(finding) = findings.iter().find(|finding| !self.plan.force && stops_the_write(finding)) {
+            return Err(refusal(finding));
+        }
+        if let Some(Why::SwitchedOff(why) | Why::Broken(why)) = &hook.why {
+            self.plan.note(format!("Claude Code will not run {} for now: {why}.", hook.name()));
+        }
+        findings
+            .retain(|finding| finding.severity != Severity::Note || finding.rule == rules::DUPLICATE_HOOK);
+        self.findings.extend(findings);
+        Ok(())
     }
 }

@@ -18,6 +18,10 @@ pub fn cases_file(script: &Path) -> PathBuf {
     script.with_extension(CASES_EXTENSION)
 }
 
+pub fn is_cases_file(path: &Path) -> bool {
+    paths::file_name(path).ends_with(CASES_EXTENSION)
+}
+
 /// The relative paths that a line of code may refer to. It errs on the side of too many.
 fn references(line: &str) -> Vec<String> {
     let words: Vec<&str> = line
@@ -73,15 +77,16 @@ pub fn with_helpers<'a>(
 }
 
 impl Hook {
+    /// The scripts that it starts, and those that it names as arguments.
+    pub fn scripts(&self) -> Vec<PathBuf> {
+        let named = self.command().mentions(&self.source).flatten();
+        let named = named.filter(|path| has_script_extension(paths::file_name(path)));
+        self.command().scripts().map(Path::to_owned).chain(named).collect()
+    }
+
     /// Its scripts and their helpers.
     pub fn files(&self, disk: &Disk) -> BTreeSet<PathBuf> {
-        let named = self
-            .command()
-            .mentions(&self.source)
-            .flatten()
-            .filter(|path| has_script_extension(paths::file_name(path)));
-        let scripts: Vec<PathBuf> = self.command().scripts().map(Path::to_owned).chain(named).collect();
-        with_helpers(scripts.iter().map(PathBuf::as_path), &self.source.workspace.project, disk)
+        with_helpers(self.scripts().iter().map(PathBuf::as_path), &self.source.workspace.project, disk)
     }
 }
 

@@ -93,8 +93,17 @@ impl Repository {
 
     /// Those of `files` that an ignore rule covers.
     pub fn ignored(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
+        self.check_ignore("--index", files)
+    }
+
+    /// The same, tracked or not: `git add` fails even on a tracked file if its folder is ignored.
+    pub fn ignored_even_if_tracked(&self, files: &[PathBuf]) -> HashSet<PathBuf> {
+        self.check_ignore("--no-index", files)
+    }
+
+    fn check_ignore(&self, flag: &str, files: &[PathBuf]) -> HashSet<PathBuf> {
         let names: Vec<String> = files.iter().filter_map(|file| self.name_of(file)).collect();
-        let command = ["-c", "core.quotePath=false", "check-ignore", "--"];
+        let command = ["-c", "core.quotePath=false", "check-ignore", flag, "--"];
         let ask = |names: &[String]| self.ask(command.into_iter().chain(names.iter().map(String::as_str)));
         let listing = names.chunks(200).filter_map(ask).collect::<Vec<_>>().concat();
         String::from_utf8_lossy(&listing).lines().map(|name| self.root.join(name)).collect()

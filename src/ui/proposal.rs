@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{BOLD, CYAN, DIM, GREEN, RED, Ui, YELLOW};
 use crate::{
-    change::{FileChange, Plan, Role},
+    change::{FileChange, Plan, Role, summary},
     ops::Proposal,
     settings::Workspace,
     text::count,
@@ -18,48 +18,50 @@ fn action(file: &FileChange) -> &'static str {
     }
 }
 
+/// What follows the file's name.
+fn detail(file: &FileChange) -> String {
+    match (&file.before, &file.after) {
+        (None, Some(new)) if file.role == Role::Script => {
+            let executable = if new.is_executable() { "executable, " } else { "" };
+            format!("  ({executable}{})", count(new.text().lines().count(), "line"))
+        }
+        (None, _) if file.path.ends_with(".gitattributes") => "  (keeps line ends LF)".into(),
+        (Some(old), Some(new)) if old.mode != new.mode => {
+            format!("  (mode {:o} to {:o})", old.mode, new.mode)
+        }
+        _ => String::new(),
+    }
+}
+
+fn is_worth_reading(file: &FileChange) -> bool {
+    file.role == Role::Settings
+        || file.after.is_some() && (file.before.is_some() || file.role == Role::Sidecar)
+}
+
 impl Ui {
     /// Each file, and the diff of those whose text is worth reading.
     pub fn plan(&self, plan: &Plan, workspace: &Workspace) {
         for file in plan.changes() {
-            let name = self.inline(&workspace.show(&file.path)).into_owned();
-            let (style, sign, detail) = match (&file.before, &file.after) {
-                (None, Some(new)) if file.role == Role::Script => {
-                    let lines = count(new.text().lines().count(), "line");
-                    (
-                        GREEN,
-                        '+',
-                        if new.is_executable() {
-                            format!("  (executable, {lines})")
-                        } else {
-                            format!("  ({lines})")
-                        },
-                    )
-                }
-                (None, _) if file.path.ends_with(".gitattributes") => {
-                    (GREEN, '+', "  (keeps line ends LF)".into())
-                }
-                (None, _) => (GREEN, '+', String::new()),
-                (_, None) => (RED, '-', String::new()),
-                (Some(old), Some(new)) if old.mode != new.mode => {
-                    (YELLOW, '~', format!("  (mode {:o} to {:o})", old.mode, new.mode))
-                }
-                _ => (YELLOW, '~', String::new()),
+            let (style, sign) = match (&file.before, &file.after) {
+                (None, _) => (GREEN, '+'),
+                (_, None) => (RED, '-'),
+                _ => (YELLOW, '~'),
             };
-            self.line(format_args!(
-                "{}{}",
-                self.paint(style.bold(), format_args!("{sign} {name}")),
-                self.paint(DIM, detail)
-            ));
-            if file.role == Role::Settings
-                || action(file) == "modify"
-                || file.role == Role::Sidecar && file.after.is_some()
-            {
-                self.hunks(file)
-                    .into_iter()
-                    .for_each(|(style, line)| self.line(format_args!("  {}", self.paint(style, line))));
+            let name = format!("{sign} {}", self.inline(&workspace.show(&file.path)));
+            self.line(format_args!("{}{}", self.paint(style.bold(), name), self.paint(DIM, detail(file))));
+            if is_worth_reading(file) {
+                for (style, line) in self.hunks(file) {
+                    self.line(format_args!("  {}", self.paint(style, line)));
+                }
             }
         }
+    }
+
+    /// All that the user needs in order to judge a proposal.
+    pub fn preview(&self, proposal: &Proposal, workspace: &Workspace) {
+        self.plan(&proposal.plan, workspace);
+        self.findings(&proposal.findings, workspace);
+        proposal.warnings.iter().for_each(|warning| self.warn(warning));
     }
 
     /// What was done and what to do next. `number` is the change that was recorded, if any.
@@ -90,12 +92,20 @@ impl Ui {
         });
         json!({
             "change": number,
-            "summary": masked(&crate::change::summary::lines(&files)),
+            "summary": masked(&summary::lines(&files)),
             "files": files.iter().map(|file| json!({"path": file.path.to_string_lossy(), "action": action(file)})).collect::<Vec<_>>(),
             "diff": self.patch_text(&files, workspace),
             "notes": masked(&proposal.plan.notes),
+            "warnings": masked(&proposal.warnings),
+            "next": proposal.hints.iter().map(|(_, command)| self.mask(command)).collect::<Vec<_>>(),
             "findings": proposal.findings.iter().map(|finding| self.finding_json(finding)).collect::<Vec<_>>(),
         })
+    }
+
+    /// The scripts that `update` left alone, each with what it would have done.
+    pub fn edited_json(&self, files: &[&FileChange], workspace: &Workspace) -> Value {
+        let entry = |file: &&FileChange| json!({"path": file.path.to_string_lossy(), "diff": self.patch_text(&[file], workspace)});
+        files.iter().map(entry).collect()
     }
 
     /// `diff_shown` says that the user has already seen the plan, in order to confirm it.
@@ -109,10 +119,10 @@ impl Ui {
         if self.json {
             return self.print_json(&self.proposal_json(proposal, number, workspace));
         }
-        if !diff_shown {
-            self.plan(&proposal.plan, workspace);
+        match diff_shown {
+            true => self.findings(&proposal.findings, workspace),
+            false => self.preview(proposal, workspace),
         }
-        self.findings(&proposal.findings, workspace);
         self.outcome(proposal, number);
     }
 }

@@ -1,14 +1,43 @@
-use serde_json::{Value, json};
+//! What `templates` prints.
+
+use serde_json::{Map, Value, json};
 
 use super::{
     BOLD, DIM, PLAIN, Ui, YELLOW,
     table::{Cell, Columns},
 };
 use crate::{
-    catalog::{Origin, Template},
-    protocol::Event,
+    catalog::{Origin, Parameter, Template},
+    protocol::{EVENTS, Event},
+    shell::quote,
     text::listed,
 };
+
+/// The matcher on each of its own events that has one.
+fn matchers(template: &Template) -> impl Iterator<Item = (&Event, &str)> {
+    let own = EVENTS.iter().filter(|event| template.is_wired_by_default_to(event));
+    own.filter_map(|event| Some((event, template.matcher(event)?)))
+}
+
+/// What `templates NAME` says above the script: a label and a text for each line.
+fn facts(name: &str, template: &Template) -> Vec<(String, String)> {
+    let mut facts = vec![("wires".to_owned(), listed(&template.events, "and"))];
+    facts.extend(
+        matchers(template).map(|(event, matcher)| ("matcher".into(), format!("{matcher} on {event}"))),
+    );
+    let others = Event::names_where(|event| template.fits(event) && !template.is_wired_by_default_to(event));
+    facts.extend((!others.is_empty()).then(|| ("also fits".into(), listed(others, "and"))));
+    let mut install = format!("hookman add {}", quote(name));
+    for Parameter { name, required, description } in &template.parameters {
+        facts.push((
+            format!("--set {name}"),
+            format!("{description}{}", if *required { " (required)" } else { "" }),
+        ));
+        install.extend(required.then(|| format!(" --set {name}='…'")));
+    }
+    facts.push(("install".into(), install));
+    facts
+}
 
 fn to_json(name: &str, template: &Template) -> Value {
     json!({
@@ -17,6 +46,7 @@ fn to_json(name: &str, template: &Template) -> Value {
         "description": template.description,
         "events": template.events,
         "fits": Event::names_where(|event| template.fits(event)),
+        "matchers": Map::from_iter(matchers(template).map(|(event, matcher)| (event.name.into(), matcher.into()))),
         "parameters": template.parameters,
     })
 }
@@ -24,7 +54,8 @@ fn to_json(name: &str, template: &Template) -> Value {
 impl Ui {
     pub fn templates(&self, templates: &[(String, &Template)]) {
         if self.json {
-            return self.print_json(&json!({"templates": templates.iter().map(|(name, template)| to_json(name, template)).collect::<Vec<_>>()}));
+            let all: Value = templates.iter().map(|(name, template)| to_json(name, template)).collect();
+            return self.print_json(&json!({ "templates": all }));
         }
         let row = |(name, template): &(String, &Template)| -> Vec<Cell> {
             let events = match &template.events[..] {
@@ -62,24 +93,7 @@ impl Ui {
             self.paint(BOLD, self.inline(name)),
             self.inline(&template.description)
         ));
-        let others = Event::names_where(|event| {
-            template.fits(event) && !template.events.iter().any(|own| Event::loose(own) == Some(event))
-        });
-        let required: String = template
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.required)
-            .map(|parameter| format!(" --set {}='…'", parameter.name))
-            .collect();
-        let mut facts = vec![("wires".to_owned(), listed(&template.events, "and"))];
-        facts.extend((!others.is_empty()).then(|| ("also fits".into(), listed(others, "and"))));
-        for parameter in &template.parameters {
-            facts.push((
-                format!("--set {}", parameter.name),
-                format!("{}{}", parameter.description, if parameter.required { " (required)" } else { "" }),
-            ));
-        }
-        facts.push(("install".into(), format!("hookman add {name}{required}")));
+        let facts = facts(name, template);
         let rows: Vec<Vec<Cell>> = facts
             .iter()
             .map(|(label, text)| vec![(DIM, self.inline(label)), (PLAIN, self.inline(text))])

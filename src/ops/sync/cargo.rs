@@ -1,105 +1,164 @@
-//! What a sync carries.
+//! What a sync carries. It is worked out once, for all the targets.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
-use super::Request;
+use super::{
+    Request,
+    ledger::{file_hash, fingerprint},
+};
 use crate::{
     error::{During, Error, Result},
-    settings::{Hook, Scope, Target, View, Why, companions, select},
+    lint,
+    settings::{Hook, Scope, Target, View, Why, Wired, Workspace, companions, select},
     sys::{
         disk::{self, Content, Disk},
         paths,
     },
 };
 
+/// How a path starts that leads into the source project from wherever its hook is wired.
+const FIXED_STARTS: &[&str] = &["/", "~/", "$HOME", "${HOME}"];
+
 pub struct Cargo<'v> {
     /// The source project's folder name, under which a target records what came from it.
     pub origin: String,
-    /// Each hook, with the files that it needs, from the project's root.
-    pub hooks: Vec<(&'v Hook, Vec<PathBuf>)>,
-    pub files: BTreeMap<PathBuf, Content>,
+    pub parcels: Vec<Parcel<'v>>,
+    /// By their paths from the project's root.
+    pub files: BTreeMap<PathBuf, File>,
     /// The ids of all the source's hooks, carried this time or not. `--prune` spares these.
     pub ids: HashSet<String>,
     pub notes: Vec<String>,
 }
 
+/// One hook to carry.
+pub struct Parcel<'v> {
+    pub hook: &'v Hook,
+    /// As a target gets it.
+    pub wired: Wired,
+    pub id: String,
+    pub fingerprint: String,
+    pub holds_secret: bool,
+    /// Its scripts, helpers and cases, from the project's root.
+    pub files: Vec<PathBuf>,
+}
+
+pub struct File {
+    pub content: Content,
+    pub hash: String,
+}
+
+/// Every worktree of a repository is the same origin.
+fn origin(workspace: &Workspace) -> String {
+    let repository = workspace.repository.as_ref().filter(|repository| repository.root == workspace.project);
+    paths::file_name(repository.map_or(&workspace.project, |repository| &repository.main_root)).to_owned()
+}
+
+/// The hook with its absolute paths into the project respelled, so that a target runs its own copy.
+fn portable(hook: &Hook, source: &Target) -> Wired {
+    let (mut wired, command) = (hook.wired(), hook.command());
+    let Some(mut text) = hook.handler.command().filter(|_| hook.handler.args().is_none()).map(str::to_owned)
+    else {
+        return wired;
+    };
+    for call in &command.calls {
+        let Some((word, script)) = command.word(call).zip(call.path.as_deref()) else { continue };
+        let start = word.raw.trim_start_matches(['"', '\'']);
+        let is_fixed = word.start.is_some() && FIXED_STARTS.iter().any(|fixed| start.starts_with(fixed));
+        if is_fixed && script.starts_with(source.root()) {
+            text = text.replacen(&word.raw, &source.spell(script), 1);
+        }
+    }
+    wired.handler["command"] = text.into();
+    wired
+}
+
+/// Why a hook would not work in a target either.
+fn flaw(hook: &Hook, workspace: &Workspace) -> Option<String> {
+    if matches!(hook.why, Some(Why::Broken(_) | Why::NeverFires(_))) {
+        return hook.reason();
+    }
+    let is_missing = |script: &&Path| script.starts_with(&workspace.project) && !script.exists();
+    let script = hook.command().scripts().find(is_missing)?;
+    Some(format!("{} does not exist", workspace.show(script)))
+}
+
+/// A link could lead anywhere, and packages are the target's own business.
+fn name_in<'a>(project: &Path, file: &'a Path) -> Option<&'a Path> {
+    let name = file.strip_prefix(project).ok()?;
+    let is_packaged = name
+        .iter()
+        .any(|part| ["node_modules", ".venv", "venv", ".git"].iter().any(|folder| part == *folder));
+    (!is_packaged && file.is_file() && paths::real(file).starts_with(project)).then_some(name)
+}
+
+fn project_hooks<'v>(view: &'v View, source: &Target, request: &Request) -> Result<Vec<&'v Hook>> {
+    let settings = view.source(&source.settings).ok_or_else(Error::stale)?;
+    if let Some(fault) = settings.void() {
+        let (shown, cause) = (settings.shown(), settings.describe(fault));
+        return Err(Error::new(format!(
+            "Claude Code ignores {shown}, so there is nothing sound to sync: {cause}"
+        ))
+        .help("run `hookman check`"));
+    }
+    let hooks: Vec<&Hook> = view.hooks.iter().filter(|hook| hook.scope() == Scope::Project).collect();
+    if hooks.is_empty() && !request.prune {
+        return Err(Error::new("this project has no hooks to sync")
+            .help("run `hookman sync` from the project that has them, or name it with -C"));
+    }
+    Ok(hooks)
+}
+
 impl<'v> Cargo<'v> {
     pub fn of(view: &'v View, request: &Request) -> Result<Self> {
-        let (workspace, target) = (&view.workspace, Target::of(&view.workspace, Scope::Project)?);
-        let source = view.source(&target.settings).ok_or_else(Error::stale)?;
-        if let Some(fault) = source.void() {
-            let message = format!(
-                "Claude Code ignores {}, so there is nothing sound to sync: {}",
-                source.shown(),
-                source.describe(fault)
-            );
-            return Err(Error::new(message).help("run `hookman check`"));
-        }
-        let all: Vec<&Hook> = view.hooks.iter().filter(|hook| hook.scope() == Scope::Project).collect();
-        if all.is_empty() && !request.prune {
-            return Err(Error::new("this project has no hooks to sync")
-                .help("run `hookman sync` from the project that has them, or name it with -C"));
-        }
+        let (workspace, source) = (&view.workspace, Target::of(&view.workspace, Scope::Project)?);
+        let hooks = project_hooks(view, &source, request)?;
         let mut named = HashSet::new();
         for word in &request.only {
             named.extend(select::named(view, word, Some(Scope::Project))?.into_iter().map(|hook| &hook.id));
         }
-        let ids = all.iter().map(|hook| hook.wired().id(Scope::Project)).collect();
-        let origin = paths::file_name(
-            workspace
-                .repository
-                .as_ref()
-                .filter(|repository| repository.root == workspace.project)
-                .map_or(&workspace.project, |repository| &repository.main_root),
-        )
-        .to_owned();
-        let mut cargo = Self { origin, hooks: Vec::new(), files: BTreeMap::new(), ids, notes: Vec::new() };
-        let mut carried = HashSet::new();
-        for hook in all.into_iter().filter(|hook| request.only.is_empty() || named.contains(&hook.id)) {
-            match (
-                &hook.why,
-                hook.command()
-                    .scripts()
-                    .find(|script| script.starts_with(&workspace.project) && !script.exists()),
-            ) {
-                (Some(Why::Disabled(_)), _) => {}
-                (Some(Why::Broken(_) | Why::NeverFires(_)), _) => cargo.notes.push(format!(
-                    "{} is left out: {}.",
-                    hook.name(),
-                    hook.reason().unwrap_or_default()
-                )),
-                (_, Some(script)) => cargo.notes.push(format!(
-                    "{} is left out: {} does not exist.",
-                    hook.name(),
-                    workspace.show(script)
-                )),
-                _ if carried.insert(hook.wired().id(Scope::Project)) => {
-                    cargo.load(hook, &workspace.project)?
+        let (parcels, files, ids, notes) = Default::default();
+        let mut cargo = Self { origin: origin(workspace), parcels, files, ids, notes };
+        let (mut carried, mut files_by_scripts) = (HashSet::new(), HashMap::new());
+        for hook in hooks {
+            let wired = portable(hook, &source);
+            let id = wired.id(Scope::Project);
+            cargo.ids.insert(id.clone());
+            if !request.only.is_empty() && !named.contains(&hook.id) {
+                continue;
+            }
+            if let Some(flaw) =
+                flaw(hook, workspace).or(hook.parked_in.as_ref().map(|_| "it is disabled here".into()))
+            {
+                cargo.notes.push(format!("{} is left out: {flaw}.", hook.name()));
+            } else if carried.insert((id.clone(), wired.handler().identity())) {
+                let scripts = hook.scripts();
+                if !files_by_scripts.contains_key(&scripts) {
+                    files_by_scripts.insert(scripts.clone(), cargo.load(&scripts, &workspace.project)?);
                 }
-                _ => {}
+                let (fingerprint, holds_secret) = (fingerprint(&wired), lint::holds_secret(&hook.handler));
+                let files = files_by_scripts[&scripts].clone();
+                cargo.parcels.push(Parcel { hook, wired, id, fingerprint, holds_secret, files });
             }
         }
         Ok(cargo)
     }
 
-    fn load(&mut self, hook: &'v Hook, project: &Path) -> Result<()> {
-        let cases = hook.command().scripts().map(companions::cases_file);
+    /// Reads the scripts, their helpers and their cases. Returns their names.
+    fn load(&mut self, scripts: &[PathBuf], project: &Path) -> Result<Vec<PathBuf>> {
+        let code = companions::with_helpers(scripts.iter().map(PathBuf::as_path), project, &Disk::default());
+        let cases = scripts.iter().map(|script| companions::cases_file(script));
         let mut names = Vec::new();
-        for file in hook.files(&Disk::default()).into_iter().chain(cases).filter(|file| file.is_file()) {
-            // A link could lead anywhere, and packages are the target's own business.
-            let name = file.strip_prefix(project).ok().filter(|name| {
-                paths::real(&file).starts_with(project)
-                    && name.iter().all(|part| part != "node_modules" && part != ".venv")
-            });
-            if let Some((name, content)) = name.zip(disk::read(&file).during("read", &file)?) {
-                self.files.insert(name.to_owned(), content);
-                names.push(name.to_owned());
+        for file in code.into_iter().chain(cases) {
+            let Some(name) = name_in(project, &file) else { continue };
+            if !self.files.contains_key(name) {
+                let Some(content) = disk::read(&file).during("read", &file)? else { continue };
+                self.files.insert(name.to_owned(), File { hash: file_hash(&content.bytes), content });
             }
+            names.push(name.to_owned());
         }
-        self.hooks.push((hook, names));
-        Ok(())
+        Ok(names)
     }
 }

@@ -2,13 +2,25 @@
 
 mod cargo;
 mod destination;
+mod files;
+mod ledger;
+mod pairing;
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Proposal;
-use crate::{error::Result, settings::View, sys::paths};
+use crate::{
+    error::{Error, Result},
+    settings::{View, Workspace},
+    sys::paths,
+    text::count,
+};
 use cargo::Cargo;
 
 pub struct Request {
@@ -32,6 +44,7 @@ pub enum Status {
 /// What a sync does to one repository.
 #[derive(Default, Serialize)]
 pub struct Row {
+    #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
     pub status: Status,
     pub added: usize,
@@ -42,38 +55,63 @@ pub struct Row {
     pub notes: Vec<String>,
 }
 
+fn lossy<S: Serializer>(path: &Path, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.serialize_str(&path.to_string_lossy())
+}
+
+impl Row {
+    fn failed(path: PathBuf, error: Error) -> Self {
+        let help = error.help.map_or(String::new(), |help| format!(" ({help})"));
+        Self { path, status: Status::Failed, notes: vec![error.message + &help], ..Self::default() }
+    }
+
+    fn conflict(&mut self, note: String) {
+        self.status = Status::Conflict;
+        self.notes.push(note);
+    }
+
+    /// The project that its folder belongs to, unless that is the source or among those `seen`.
+    fn project(&mut self, source: &Workspace, seen: &mut HashSet<PathBuf>) -> Result<Option<Arc<Workspace>>> {
+        let workspace = source.elsewhere(&self.path, false)?;
+        let is_source = workspace.project == source.project;
+        if is_source || !seen.insert(workspace.project.clone()) {
+            self.notes.push(if is_source { "this is the source" } else { "named twice" }.into());
+            return Ok(None);
+        }
+        if workspace.project != workspace.cwd {
+            self.notes.push(format!("its project is {}", workspace.project.display()));
+        } else if workspace.repository.is_none() {
+            self.notes.push("it is not a git repository".into());
+        }
+        Ok(Some(workspace))
+    }
+}
+
+/// One plan for all the targets, so that one revert undoes it. A target that fails adds nothing to it.
 pub fn propose(view: &View, request: &Request, force: bool) -> Result<(Proposal, Vec<Row>)> {
     let cargo = Cargo::of(view, request)?;
-    let (mut proposal, mut rows, mut projects) = (Proposal::new(force), Vec::new(), HashSet::new());
+    let (mut proposal, mut rows, mut seen) = (Proposal::new(force), Vec::new(), HashSet::new());
     proposal.plan.notes.clone_from(&cargo.notes);
     for folder in &request.folders {
         let mut row = Row { path: paths::normalize(&view.workspace.cwd.join(folder)), ..Row::default() };
-        let planned = view.workspace.elsewhere(&row.path, false).and_then(|workspace| {
-            match workspace.project == view.workspace.project {
-                true => {
-                    row.notes.push("this is the source".into());
-                    Ok(None)
-                }
-                false if !projects.insert(workspace.project.clone()) => {
-                    row.notes.push("named twice".into());
-                    Ok(None)
-                }
-                false => destination::plan(&cargo, &workspace, request.prune, force, &mut row).map(Some),
-            }
+        let planned = row.project(&view.workspace, &mut seen).and_then(|workspace| {
+            workspace
+                .map(|workspace| destination::plan(&cargo, &workspace, request.prune, force, &mut row))
+                .transpose()
         });
         match planned {
-            Ok(plan) => plan.into_iter().for_each(|plan| proposal.plan.absorb(plan)),
-            Err(error) => {
-                let help = error.help.map_or(String::new(), |help| format!(" ({help})"));
-                row = Row {
-                    status: Status::Failed,
-                    notes: vec![error.message + &help],
-                    path: row.path,
-                    ..Row::default()
-                };
-            }
+            Ok(Some(plan)) => proposal.plan.absorb(plan),
+            Ok(None) => {}
+            Err(error) => row = Row::failed(row.path, error),
         }
         rows.push(row);
+    }
+    if !proposal.plan.is_empty() {
+        let changed = rows.iter().filter(|row| row.status == Status::Changed).count();
+        proposal
+            .outcome
+            .push(format!("Synced {changed} of {}. Nothing was committed.", count(rows.len(), "project")));
+        proposal.suggest("undo it", "revert", &view.workspace);
     }
     Ok((proposal, rows))
 }
