@@ -120,7 +120,7 @@ pub fn note_start_folder(context: &Context, target: &Target) {
 fn first_as_event(word: &str, context: &Context) -> Result<&'static Event> {
     Event::parse(word).map_err(|error| match context.workspace.catalog().find(word) {
         Some(_) => Error::new(format!("`{word}` is a template, not an event")).help(format!(
-            "write `hookman add {word}` or `hookman add EVENT {word}`; its parameters take --set KEY=VALUE"
+            "write `hookman add {word}` or `hookman add EVENT {word}`; its parameters take --set NAME=value"
         )),
         None => error,
     })

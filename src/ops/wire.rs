@@ -90,7 +90,9 @@ pub(super) fn wire(
             }
         }
     }
-    edit.save(&mut proposal.plan)?;
+    if !written.is_empty() {
+        edit.save(&mut proposal.plan)?;
+    }
     written.iter().try_for_each(|hook| describe(&mut proposal.plan, target, &hook.wired, description))?;
     if proposal.plan.is_empty() {
         return Ok(proposal);

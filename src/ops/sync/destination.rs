@@ -86,6 +86,9 @@ impl<'a> Destination<'a> {
         }
         self.note_personal_copies(&view, settings);
 
+        if self.edits.is_empty() && self.additions.is_empty() {
+            return Ok(());
+        }
         edit.rewrite(std::mem::take(&mut self.edits))?;
         self.additions.iter().try_for_each(|wired| edit.insert(wired, None))?;
         edit.save(&mut self.plan)
