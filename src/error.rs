@@ -36,6 +36,10 @@ impl Error {
         Self { kind: Kind::Stale, ..error.help("nothing was written; try again when it has finished") }
     }
 
+    pub fn is_stale(&self) -> bool {
+        self.kind == Kind::Stale
+    }
+
     /// For a file in a format that this build does not know.
     pub fn newer_format(path: &Path, version: impl Display) -> Self {
         Self::new(format!("{} has format version {version}, from a newer hookman", path.display()))

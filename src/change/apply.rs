@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use super::{Change, History, Plan};
 use crate::{
-    error::{Error, Kind, Result},
+    error::{Error, Result},
     settings::{Target, Workspace},
+    sys::lock::FolderLocks,
 };
 
 const ATTEMPTS: usize = 100;
@@ -17,12 +18,11 @@ pub fn apply<T: AsRef<Plan>>(
 ) -> Result<(T, Option<u64>)> {
     let mut history = History::open(&workspace.state)?;
     let own = Target::all(workspace);
-    for _ in 0..ATTEMPTS {
+    // Kept from one attempt to the next, so that other hookmans cannot overtake this one again and again.
+    let mut locks = FolderLocks::default();
+    let mut attempt = || {
         history.observe(&own)?;
-        let made = match make(&history) {
-            Err(error) if error.kind == Kind::Stale => continue,
-            other => other?,
-        };
+        let made = make(&history)?;
         let plan = made.as_ref();
         if plan.is_empty() {
             return history.save_seen().map(|()| (made, None));
@@ -32,9 +32,11 @@ pub fn apply<T: AsRef<Plan>>(
         let files = plan.changes().into_iter().cloned().collect();
         let mut change =
             Change::new(history.next, command.to_owned(), Some(&workspace.project), plan.reverts, files);
-        if history.commit(&mut change)? {
-            return Ok((made, Some(change.record.number)));
-        }
-    }
-    Err(Error::stale())
+        history.commit(&mut change, &mut locks)?;
+        Ok((made, Some(change.record.number)))
+    };
+    let mut outcomes = (0..ATTEMPTS).map(|_| attempt());
+    outcomes
+        .find(|outcome| !outcome.as_ref().is_err_and(Error::is_stale))
+        .unwrap_or_else(|| Err(Error::stale()))
 }

@@ -5,9 +5,11 @@ use std::{
     hash::Hash,
 };
 
+use serde_json::{Map, Value};
+
 use super::FileChange;
 use crate::{
-    json::{Document, Node},
+    json::{Document, Node, parses_leniently},
     protocol::wiring::{Dialect, Place, Wiring},
     settings::{Wired, name_of},
     sys::disk::Content,
@@ -30,8 +32,38 @@ impl Version {
         Self { document, hooks, places, void: wiring.faults.iter().any(|fault| fault.voids) }
     }
 
-    pub fn setting(&self, key: &str) -> Option<serde_json::Value> {
+    pub fn setting(&self, key: &str) -> Option<Value> {
         self.document.get(key).map(Node::to_value)
+    }
+
+    /// The top-level keys other than `hooks` whose values differ.
+    pub fn settings_that_differ(&self, other: &Self) -> Vec<String> {
+        let settings = |version: &Self| -> Map<String, Value> {
+            let members = version.document.root.iter().flat_map(Node::members);
+            let others = members.filter(|member| &*member.key != "hooks");
+            others.map(|member| (member.key.to_string(), member.value.to_value())).collect()
+        };
+        let (old, new) = (settings(self), settings(other));
+        let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+        keys.filter(|key| old.get(*key) != new.get(*key)).cloned().collect()
+    }
+
+    /// It is strict JSON and an object, or blank.
+    pub fn is_editable(&self) -> bool {
+        self.document.errors.is_empty() && self.document.root.as_ref().is_none_or(Node::is_object)
+    }
+
+    /// A lenient parse found all of it, and not only what stands before a fault.
+    pub fn is_read_to_the_end(&self) -> bool {
+        self.document.root.as_ref().is_some_and(Node::is_object) && parses_leniently(self.document.text())
+    }
+
+    /// The other hooks of a hook's group: those before it, nearest first, then those after.
+    pub fn neighbours(&self, index: usize) -> impl Iterator<Item = &Wired> {
+        let group = |index: usize| (&self.hooks[index].event, self.places[index].map(|place| place.group));
+        let in_group = move |other: &usize| group(*other) == group(index);
+        let (earlier, later) = ((0..index).rev(), index + 1..self.hooks.len());
+        earlier.take_while(in_group).chain(later.take_while(in_group)).map(|index| &self.hooks[index])
     }
 
     pub fn misplaced(&self) -> Vec<&Wired> {

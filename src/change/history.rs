@@ -1,15 +1,12 @@
 //! The numbered changes in the state folder.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{HashMap, hash_map::Entry},
     fs::{self, File},
     path::{Path, PathBuf},
 };
 
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-
-use super::{FileChange, Record, bundle, log::Log, seen::Seen, summary};
+use super::{Change, Record, log::Log, seen::Seen, summary};
 use crate::{
     error::{During, Error, Result},
     settings::Target,
@@ -19,79 +16,13 @@ use crate::{
 pub const MAX_CHANGES: usize = 10_000;
 pub const MAX_BYTES: u64 = 256 << 20;
 
-#[derive(Serialize, Deserialize)]
-pub struct Change {
-    pub record: Record,
-    pub files: Vec<FileChange>,
-    /// The folders that it made, outermost first.
-    pub folders: Vec<PathBuf>,
-}
-
 /// Holds the state folder's lock for as long as it lives.
 pub struct History {
     pub(super) state: PathBuf,
     pub(super) next: u64,
     pub(super) seen: HashMap<PathBuf, Seen>,
-    log: Log,
+    pub(super) log: Log,
     _lock: File,
-}
-
-/// Part of the log, newest first.
-#[derive(Default)]
-pub struct Listing {
-    /// Each record, and whether it has been reverted.
-    pub records: Vec<(Record, bool)>,
-    pub damaged_lines: usize,
-    pub has_more: bool,
-}
-
-impl Change {
-    pub(super) fn new(
-        number: u64,
-        command: String,
-        project: Option<&Path>,
-        reverts: Option<u64>,
-        files: Vec<FileChange>,
-    ) -> Self {
-        let mut settings: Vec<PathBuf> = files.iter().map(|file| file.settings.clone()).collect();
-        settings.sort();
-        settings.dedup();
-        let size = files
-            .iter()
-            .map(|file| (FileChange::bytes(&file.before).len() + FileChange::bytes(&file.after).len()) as u64)
-            .sum();
-        let (project, paths) =
-            (project.map(Path::to_owned), files.iter().map(|file| file.path.clone()).collect());
-        let time = Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default();
-        let record = Record {
-            version: bundle::VERSION,
-            number,
-            time,
-            command,
-            project,
-            settings,
-            files: paths,
-            reverts,
-            size,
-        };
-        Self { record, files, folders: Vec::new() }
-    }
-
-    pub(super) fn write(&self, path: &Path) -> Result<File> {
-        bundle::write(
-            path,
-            self,
-            &self.files.iter().flat_map(|file| [file.before.clone(), file.after.clone()]).collect::<Vec<_>>(),
-        )
-    }
-
-    pub(super) fn read(path: &Path) -> Result<Option<Self>> {
-        let Some((mut change, contents)) = bundle::read::<Self>(path)? else { return Ok(None) };
-        for (file, sides) in change.files.iter_mut().zip(contents.chunks_exact(2)) {
-            (file.before, file.after) = (sides[0].clone(), sides[1].clone());
-        }
-        Ok(Some(change))
-    }
 }
 
 impl History {
@@ -136,10 +67,8 @@ impl History {
 
     pub(super) fn seen(&mut self, settings: &Path) -> Result<&mut Seen> {
         Ok(match self.seen.entry(settings.to_owned()) {
-            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(unknown) => {
-                unknown.insert(Seen::read(&self.state, settings)?)
-            }
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(Seen::read(&self.state, settings)?),
         })
     }
 
@@ -153,9 +82,8 @@ impl History {
             let edits = self.seen(&target.settings)?.observe(target);
             if !edits.is_empty() {
                 let change = Change::new(self.next, summary::headline(&edits), None, None, edits);
-                change.write(&self.entry_path(self.next))?;
-                self.save_seen()?;
-                self.list(&change.record)?;
+                change.write(&self.pending_path())?;
+                self.finish(&change)?;
             }
         }
         Ok(())
@@ -192,62 +120,6 @@ impl History {
             }
         }
         Ok(())
-    }
-
-    /// Visits the changes that were made from `project` or that concern one of `settings`, newest first.
-    fn walk(
-        &self,
-        project: Option<&Path>,
-        settings: &[PathBuf],
-        mut visit: impl FnMut(Record, bool) -> bool,
-    ) -> Result<usize> {
-        let quoted: Vec<String> = settings
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(project)
-            .filter_map(|path| serde_json::to_string(path).ok())
-            .collect();
-        let finders: Vec<_> = quoted.iter().map(memchr::memmem::Finder::new).collect();
-        let (mut reverted, mut damaged) = (HashSet::new(), 0);
-        self.log.visit(|line| {
-            // Other projects' lines are passed over unparsed.
-            if line.starts_with(b"{\"version\":")
-                && line.ends_with(b"}")
-                && finders.iter().all(|finder| finder.find(line).is_none())
-            {
-                return Ok(true);
-            }
-            let Some(record) = self.log.parse(line)? else {
-                damaged += 1;
-                return Ok(true);
-            };
-            let is_reverted = reverted.contains(&record.number);
-            reverted.extend(record.reverts.filter(|_| !is_reverted));
-            let ours = project.is_some() && record.project.as_deref() == project
-                || record.settings.iter().any(|file| settings.contains(file));
-            Ok(!ours || visit(record, is_reverted))
-        })?;
-        Ok(damaged)
-    }
-
-    /// Up to `limit` of those changes that pass `keep`.
-    pub fn listing(
-        &self,
-        project: Option<&Path>,
-        settings: &[PathBuf],
-        limit: usize,
-        keep: impl Fn(&Record, bool) -> bool,
-    ) -> Result<Listing> {
-        let mut listing = Listing::default();
-        listing.damaged_lines = self.walk(project, settings, |record, reverted| {
-            if keep(&record, reverted) {
-                listing.records.push((record, reverted));
-            }
-            listing.records.len() <= limit
-        })?;
-        listing.has_more = listing.records.len() > limit;
-        listing.records.truncate(limit);
-        Ok(listing)
     }
 
     /// A large entry is judged by its size alone, so that listing stays quick.

@@ -1,7 +1,10 @@
 //! Writes a change so that a crash at any moment loses nothing.
 //!
 //! The change is stored as `pending` first. Each file is then staged beside its place, synced, and renamed.
-//! Whoever finds `pending` later records the files that did land, and clears away the rest.
+//! Whoever finds `pending` later completes the change or takes it back: see `recovery.rs`.
+//!
+//! Folders are not synced. A rename that a power cut loses leaves the old file whole, and journalling file
+//! systems keep renames in order, so a second wait for the disk would buy nothing that is promised.
 
 use std::{
     fs::{self, File},
@@ -11,173 +14,149 @@ use std::{
 
 use super::{Change, FileChange, History, Role};
 use crate::{
-    error::{During, Result},
+    error::{During, Error, Result},
     settings::Scope,
     sys::{
         disk::{self, Content},
-        lock::{self, ClientLock},
-        paths, platform, write,
+        lock::{ClientLock, FolderLocks},
+        paths, write,
     },
 };
 
-fn holds(path: &Path, content: &Option<Content>) -> bool {
-    disk::read(path).is_ok_and(|now| now == *content)
+/// A sync of many repositories must not run out of file handles.
+const MOST_OPEN_FILES: usize = 64;
+
+impl FileChange {
+    pub(super) fn holds(&self, content: &Option<Content>) -> bool {
+        disk::read(&self.real).is_ok_and(|now| now == *content)
+    }
+
+    /// Makes the file hold `content`, by itself and at once.
+    pub(super) fn overwrite(&self, content: &Option<Content>, tag: u32) -> io::Result<()> {
+        let Some(content) = content else { return fs::remove_file(&self.real) };
+        let staging = write::staging_path(&self.real, tag);
+        write::stage(&self.real, &staging, content)?.sync_all()?;
+        fs::rename(staging, &self.real)
+    }
 }
 
-/// Locks by real path, which also keeps out a hookman with another state folder, and leaves no file behind.
-fn lock_folders(files: &[FileChange]) -> Vec<File> {
-    let wiring = files.iter().filter(|file| matches!(file.role, Role::Settings | Role::Sidecar));
-    let mut folders: Vec<&Path> = wiring.map(|file| paths::folder(&file.real)).collect();
-    folders.sort();
-    folders.dedup();
-    let handles: Vec<File> = folders.iter().filter_map(|folder| platform::open_folder(folder)).collect();
-    for handle in &handles {
-        // Some network file systems cannot lock a folder. The comparison before the rename still guards those.
-        let _ = lock::exclusive(handle);
-    }
-    handles
-}
-
-impl History {
-    fn pending_path(&self) -> PathBuf {
-        self.state.join("changes").join("pending")
+impl Change {
+    /// The real folders of its wiring. Locking them keeps out a hookman with another state folder.
+    pub(super) fn wiring_folders(&self) -> Vec<&Path> {
+        let wiring = self.files.iter().filter(|file| matches!(file.role, Role::Settings | Role::Sidecar));
+        wiring.map(|file| paths::folder(&file.real)).collect()
     }
 
-    /// Writes the files and records the change. False means that a file has changed since it was planned.
-    pub(super) fn commit(&mut self, change: &mut Change) -> Result<bool> {
-        for folder in change
-            .files
-            .iter()
-            .filter(|file| file.after.is_some())
-            .flat_map(|file| write::missing_folders(&file.real))
-        {
-            if !change.folders.contains(&folder) {
-                change.folders.push(folder);
-            }
-        }
-        let outcome = self.write_files(change);
-        match outcome {
-            Ok(true) => self.finish(change)?,
-            _ if change.files.iter().any(|file| holds(&file.real, &file.after)) && outcome.is_err() => {
-                self.recover()?
-            }
-            _ => self.discard(change),
-        }
-        outcome
+    /// The user's settings file, which the client locks too.
+    pub(super) fn user_file(&self) -> Option<&Path> {
+        let file = self.files.iter().find(|file| file.role == Role::Settings && file.scope == Scope::User)?;
+        Some(&file.path)
     }
 
-    fn write_files(&self, change: &Change) -> Result<bool> {
-        let number = change.record.number;
-        let mut unsynced = vec![change.write(&self.pending_path())?];
-        change.folders.iter().try_for_each(|folder| fs::create_dir_all(folder).during("create", folder))?;
-        for file in &change.files {
+    fn note_missing_folders(&mut self) {
+        let written = self.files.iter().filter(|file| file.after.is_some());
+        self.folders = written.flat_map(|file| write::missing_folders(&file.real)).collect();
+        self.folders.sort();
+        self.folders.dedup();
+    }
+
+    /// Writes each new content beside its place, and syncs them all along with `pending`.
+    fn stage(&self, pending: File) -> Result<()> {
+        self.folders.iter().try_for_each(|folder| fs::create_dir_all(folder).during("create", folder))?;
+        let mut unsynced = vec![pending];
+        for (index, file) in self.files.iter().enumerate() {
             if let Some(content) = &file.after {
-                unsynced.push(
-                    write::stage(&file.real, &write::staging_path(&file.real, number), content)
-                        .during("write", &file.path)?,
-                );
+                match write::stage(&file.real, &write::staging_path(&file.real, self.tag), content) {
+                    // Another hookman has just removed the empty folder.
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Error::stale()),
+                    staged => unsynced.push(staged.during("write", &file.path)?),
+                }
             }
-            // A sync of many repositories must not run out of file handles.
-            if unsynced.len() >= 64 {
+            if unsynced.len() >= MOST_OPEN_FILES || index + 1 == self.files.len() {
                 write::sync_all(&std::mem::take(&mut unsynced)).during("write", &file.path)?;
             }
         }
-        write::sync_all(&unsynced).during("write", &change.files[0].path)?;
-        drop(unsynced);
+        Ok(())
+    }
 
-        let _folder_locks = lock_folders(&change.files);
-        let user_file =
-            change.files.iter().find(|file| file.role == Role::Settings && file.scope == Scope::User);
-        let _client_lock =
-            user_file.map(|file| ClientLock::take(&file.path).during("lock", &file.path)).transpose()?;
-        if !change.files.iter().all(|file| holds(&file.real, &file.before)) {
-            return Ok(false);
+    /// Puts the staged files in their places, unless one of those has changed since it was planned.
+    fn land(&self, locks: &mut FolderLocks) -> Result<()> {
+        locks.hold(self.wiring_folders());
+        let lock = |file| ClientLock::take(file).during("lock", file);
+        let _client_lock = self.user_file().map(lock).transpose()?;
+        if !self.files.iter().all(|file| file.holds(&file.before)) {
+            return Err(Error::stale());
         }
-        for (done, file) in change.files.iter().enumerate() {
+        for (done, file) in self.files.iter().enumerate() {
             let landed = match file.after {
-                Some(_) => fs::rename(write::staging_path(&file.real, number), &file.real),
+                Some(_) => fs::rename(write::staging_path(&file.real, self.tag), &file.real),
                 None => fs::remove_file(&file.real),
             };
             if landed.is_err() {
-                // What cannot be taken back is recorded as an interrupted change.
-                let _ = change.files[..done].iter().rev().try_for_each(|file| take_back(file, number));
-                landed.during("write", &file.path)?;
+                // What cannot be taken back now is left to recovery.
+                let _ = self.files[..done]
+                    .iter()
+                    .rev()
+                    .try_for_each(|file| file.overwrite(&file.before, self.tag));
+                return landed.during("write", &file.path);
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Removes what was staged and did not land. There is no one to tell if that fails.
-    fn clear_staging(change: &Change) {
-        for file in &change.files {
-            let _ = fs::remove_file(write::staging_path(&file.real, change.record.number));
+    pub(super) fn clear_staging(&self) {
+        for file in &self.files {
+            let _ = fs::remove_file(write::staging_path(&file.real, self.tag));
         }
-        for folder in change.folders.iter().rev() {
+    }
+
+    /// Removes the folders that it made, as far as they are empty.
+    pub(super) fn clear_folders(&self) {
+        for folder in self.folders.iter().rev() {
             let _ = fs::remove_dir(folder);
         }
     }
+}
 
-    fn discard(&self, change: &Change) {
-        Self::clear_staging(change);
-        let _ = fs::remove_file(self.pending_path());
+impl History {
+    pub(super) fn pending_path(&self) -> PathBuf {
+        self.state.join("changes").join("pending")
+    }
+
+    /// Writes the files and records the change. The error is a stale one if a file has changed since the plan.
+    pub(super) fn commit(&mut self, change: &mut Change, locks: &mut FolderLocks) -> Result<()> {
+        change.note_missing_folders();
+        let staged = change.write(&self.pending_path()).and_then(|pending| change.stage(pending));
+        let was_staged = staged.is_ok();
+        let Err(error) = staged.and_then(|()| change.land(locks)) else {
+            // The change is whole and stored. If the disk is too full to list it, the next command does.
+            let _ = self.finish(change);
+            return Ok(());
+        };
+        change.clear_staging();
+        change.clear_folders();
+        let is_half_done =
+            was_staged && !error.is_stale() && change.files.iter().any(|file| file.holds(&file.after));
+        if !is_half_done {
+            let _ = fs::remove_file(self.pending_path());
+        }
+        Err(error)
     }
 
     /// The bookkeeping after the files have landed. Doing it twice does no harm.
-    fn finish(&mut self, change: &Change) -> Result<()> {
+    pub(super) fn finish(&mut self, change: &Change) -> Result<()> {
         change.record.settings.iter().try_for_each(|settings| self.seen(settings).map(drop))?;
-        for (settings, seen) in &mut self.seen {
-            change
-                .files
-                .iter()
-                .for_each(|file| seen.learn(file, file.settings == *settings, &change.folders));
-        }
-        // Twice, because two scopes may each have made one of the folders.
-        for file in change.files.iter().chain(&change.files).filter(|file| file.after.is_none()) {
-            self.seen.values_mut().for_each(|seen| seen.prune_above(&file.real));
+        self.seen.iter_mut().for_each(|(settings, seen)| seen.learn(change, settings));
+        if !change.record.is_outside() {
+            // Twice, because two scopes may each have made one of the folders.
+            for file in change.files.iter().chain(&change.files).filter(|file| file.after.is_none()) {
+                self.seen.values_mut().for_each(|seen| seen.prune_above(&file.real));
+            }
         }
         self.save_seen()?;
         let entry = self.entry_path(change.record.number);
         fs::rename(self.pending_path(), &entry).during("write history to", &entry)?;
         self.list(&change.record)
     }
-
-    pub(super) fn recover(&mut self) -> Result<()> {
-        let pending = self.pending_path();
-        if !pending.exists() {
-            return Ok(());
-        }
-        // It is synced before any file lands, so if it is incomplete then none did.
-        let Some(mut change) = Change::read(&pending)? else {
-            return fs::remove_file(&pending).during("remove", &pending);
-        };
-        Self::clear_staging(&change);
-        let planned = change.files.len();
-        change.files.retain(|file| holds(&file.real, &file.after));
-        if change.files.is_empty() {
-            return fs::remove_file(&pending).during("remove", &pending);
-        }
-        if change.files.len() < planned || change.record.number != self.next {
-            let (record, whole) = (change.record, change.files.len() == planned);
-            let command = if whole { record.command } else { format!("{} (interrupted)", record.command) };
-            let landed = Change::new(
-                self.next,
-                command,
-                record.project.as_deref(),
-                record.reverts.filter(|_| whole),
-                change.files,
-            );
-            change = Change { folders: change.folders, ..landed };
-            let staging = pending.with_extension("new");
-            change.write(&staging)?;
-            fs::rename(&staging, &pending).during("write history to", &pending)?;
-        }
-        self.finish(&change)
-    }
-}
-
-fn take_back(file: &FileChange, number: u64) -> io::Result<()> {
-    let Some(content) = &file.before else { return fs::remove_file(&file.real) };
-    let staging = write::staging_path(&file.real, number);
-    write::stage(&file.real, &staging, content)?.sync_all()?;
-    fs::rename(staging, &file.real)
 }

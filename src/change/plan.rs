@@ -7,12 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{During, Error, Result},
+    json::Document,
     settings::{Scope, Target},
     sys::{
         disk::{self, Content, Disk},
         paths, platform, write,
     },
 };
+
+const MOST_NAMED: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,6 +42,9 @@ pub struct FileChange {
     pub before: Option<Content>,
     #[serde(skip)]
     pub after: Option<Content>,
+    /// `before` as it was parsed for the edit, which saves history from parsing it again.
+    #[serde(skip)]
+    pub(super) parsed_before: Option<Document>,
 }
 
 /// What a command will write. The diff, `--dry-run`, the write and the history all come from it.
@@ -63,7 +69,16 @@ impl FileChange {
         after: Option<Content>,
     ) -> Self {
         let (settings, scope) = (target.settings.clone(), target.scope);
-        Self { path: path.to_owned(), real: paths::real(path), role, settings, scope, before, after }
+        Self {
+            path: path.to_owned(),
+            real: paths::real(path),
+            role,
+            settings,
+            scope,
+            before,
+            after,
+            parsed_before: None,
+        }
     }
 
     pub fn bytes(side: &Option<Content>) -> &[u8] {
@@ -80,6 +95,14 @@ impl Plan {
     pub fn read(&self, path: &Path) -> Result<Option<Content>> {
         match self.by_real_path.get(&paths::real(path)) {
             Some(&index) => Ok(self.files[index].after.clone()),
+            None => disk::read(path).during("read", path),
+        }
+    }
+
+    /// A file as the plan found it.
+    pub(super) fn original(&self, path: &Path) -> Result<Option<Content>> {
+        match self.by_real_path.get(&paths::real(path)) {
+            Some(&index) => Ok(self.files[index].before.clone()),
             None => disk::read(path).during("read", path),
         }
     }
@@ -163,6 +186,16 @@ impl Plan {
         }
         self.targets.extend(other.targets);
         self.notes.extend(other.notes);
+    }
+
+    /// Says why these files are still there. Of many, it names the first few.
+    pub fn note_kept(&mut self, target: &Target, files: &[PathBuf], why: &str) {
+        for file in files.iter().take(MOST_NAMED) {
+            self.note(format!("{} stays: {why}.", target.workspace.show(file)));
+        }
+        if files.len() > MOST_NAMED {
+            self.note(format!("The same goes for {} more.", files.len() - MOST_NAMED));
+        }
     }
 
     pub fn note(&mut self, note: String) {

@@ -1,6 +1,9 @@
 //! Installing and deleting script files, and the git files that look after them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::{FileChange, Plan, Role};
 use crate::{
@@ -123,6 +126,7 @@ impl Plan {
             &target.workspace.project,
             &Disk::default(),
         );
+        let files: HashSet<&PathBuf> = files.iter().collect();
         candidates.retain(|path| files.contains(path) || self.is_installed_and_unedited(path));
         let kept = self.retire_exactly(target, &Vec::from_iter(candidates))?;
         Ok(kept.into_iter().filter(|path| files.contains(path)).collect())

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{FileChange, Role, bundle, delta, vacancies::Vacancies};
+use super::{Change, FileChange, Role, bundle, delta, vacancies::Vacancies};
 use crate::{
     catalog::stamp,
     error::{During, Result},
@@ -76,9 +76,6 @@ impl Seen {
             match self.files.insert(path.clone(), now.clone()) {
                 Some(before) if before == now => continue,
                 Some(before) if role == Role::Script || delta::wiring_differs(&before, &now) => {
-                    if role == Role::Settings {
-                        self.vacancies.learn(before.as_ref());
-                    }
                     edits.push(FileChange::new(target, &path, role, before, now));
                 }
                 _ => {}
@@ -101,23 +98,44 @@ impl Seen {
         }
     }
 
-    /// Takes note of a write by hookman, which served `settings` if it is `own`.
-    pub fn learn(&mut self, file: &FileChange, own: bool, new_folders: &[PathBuf]) {
-        let watched = self.files.contains_key(&file.path);
-        match file.role {
-            _ if !own && !watched => return,
-            Role::Settings => {
-                self.vacancies.learn(file.before.as_ref());
-                self.files.insert(file.path.clone(), file.after.clone());
+    /// Takes note of a recorded change, as the record of `settings`.
+    pub fn learn(&mut self, change: &Change, settings: &Path) {
+        for file in &change.files {
+            if file.settings != settings && !self.files.contains_key(&file.path) {
+                continue;
             }
-            Role::Script if file.after.is_some() => {
-                drop(self.files.insert(file.path.clone(), file.after.clone()))
+            match file.role {
+                Role::Settings => {
+                    self.learn_vacancies(file, change);
+                    self.files.insert(file.path.clone(), file.after.clone());
+                }
+                // A script that someone else deleted may come back, so it stays watched.
+                Role::Script if file.after.is_none() && !change.record.is_outside() => {
+                    self.files.remove(&file.path);
+                }
+                Role::Script => {
+                    self.files.insert(file.path.clone(), file.after.clone());
+                }
+                Role::Sidecar | Role::Git => {}
             }
-            Role::Script => drop(self.files.remove(&file.path)),
-            Role::Sidecar | Role::Git => {}
+            let is_new =
+                |folder: &&Path| change.folders.binary_search_by(|new| new.as_path().cmp(folder)).is_ok();
+            self.folders.extend(file.real.ancestors().filter(is_new).map(Path::to_owned));
+            self.unsaved = true;
         }
-        self.folders.extend(new_folders.iter().filter(|folder| file.real.starts_with(folder)).cloned());
-        self.unsaved = true;
+    }
+
+    fn learn_vacancies(&mut self, file: &FileChange, change: &Change) {
+        let had_no_file = self.vacancies.no_file;
+        match &file.parsed_before {
+            Some(document) if file.before.is_some() => self.vacancies.learn(Some(document)),
+            _ => self.vacancies.learn_from_bytes(file.before.as_ref()),
+        }
+        // The `{}` that `enable` finds is the one that `disable` left, in a file that is still hookman's own.
+        let is_toggle = |other: &FileChange| {
+            other.role == Role::Sidecar && other.settings == file.settings && other.before.is_some()
+        };
+        self.vacancies.no_file |= had_no_file && change.files.iter().any(is_toggle);
     }
 
     /// Removes the folders that hookman made above a deleted file, as far as they are empty.

@@ -1,6 +1,9 @@
 use serde_json::{Value, json};
 
-use super::{FileChange, Plan, Role};
+use super::{
+    FileChange, Plan, Role,
+    settings_text::{new_mode, not_utf8},
+};
 use crate::{
     error::{Error, Result},
     json::{Document, Editor},
@@ -51,6 +54,9 @@ impl Plan {
         let Some(map) = value.as_object().filter(|map| map.keys().any(|key| key != "version")) else {
             return self.put(target, &path, Role::Sidecar, None);
         };
+        if let Some(at) = old.lossy_at {
+            return Err(not_utf8(target, &path, old, at));
+        }
         let mut editor = Editor::new(old)?;
         if old.root.is_none() {
             editor.set(&["version".into()], Some(map.get("version").unwrap_or(&VERSION.into())))?;
@@ -60,7 +66,8 @@ impl Plan {
             value["version"] = version.clone();
         }
         editor.set(&[], Some(&value))?;
-        let settings_mode = self.read(&target.settings)?.map_or(0o666, |settings| settings.mode | 0o600);
+        let settings_mode =
+            self.read(&target.settings)?.map_or(new_mode(target.scope), |settings| settings.mode | 0o600);
         let mode = self.read(&path)?.map_or(0o666 & !platform::umask(), |old| old.mode) & settings_mode;
         self.put(target, &path, Role::Sidecar, Some(Content::new(old.encode(editor.finish()?.text()), mode)))
     }

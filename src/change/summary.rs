@@ -18,13 +18,21 @@ fn title(hook: &Wired) -> String {
     format!("{} on {}", name_of(&hook.handler()), hook.event)
 }
 
+/// Those of the group and the handler, and the event.
+fn fields(hook: &Wired) -> Map<String, Value> {
+    let mut fields = hook.group.clone();
+    fields.extend(hook.handler.as_object().cloned().unwrap_or_default());
+    fields.insert("event".into(), hook.event.as_str().into());
+    fields
+}
+
 fn field_changes(hook: &Wired, old: &Map<String, Value>, new: &Map<String, Value>) -> Vec<String> {
     let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
     let line = |key: &String| {
         let show =
             |value: Option<&Value>| value.map_or("none".into(), |value| shorten(&value.to_string(), 60));
         match key.as_str() {
-            "headers" => format!("headers changed: {}", title(hook)),
+            "headers" | "env" => format!("{key} changed: {}", title(hook)),
             _ => format!(
                 "{key} changed: {}, from {} to {}",
                 title(hook),
@@ -63,21 +71,12 @@ fn of_settings(file: &FileChange, all: &[&FileChange]) -> Vec<String> {
         ));
     }
     // Nothing can be said of the hooks in text that cannot be parsed.
-    if [&before, &after].iter().any(|version| version.void && version.document.root.is_none()) {
+    if [&before, &after].iter().any(|version| version.void && !version.is_read_to_the_end()) {
         return lines;
     }
     for (old, new) in pair(&before.hooks, &after.hooks).differences(&before.hooks, &after.hooks) {
         match (old.map(|index| &before.hooks[index]), new.map(|index| &after.hooks[index])) {
             (Some(old), Some(new)) => {
-                let fields = |hook: &Wired| {
-                    let event = ("event".to_owned(), hook.event.as_str().into());
-                    hook.group
-                        .clone()
-                        .into_iter()
-                        .chain(hook.handler.as_object().cloned().unwrap_or_default())
-                        .chain([event])
-                        .collect()
-                };
                 lines.extend(field_changes(new, &fields(old), &fields(new)));
             }
             (Some(old), None) => lines.push(format!(

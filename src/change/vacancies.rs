@@ -9,7 +9,7 @@ use crate::{
     sys::disk::Content,
 };
 
-#[derive(Default, Clone, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Vacancies {
     /// The file did not exist.
     pub no_file: bool,
@@ -22,19 +22,31 @@ pub struct Vacancies {
 }
 
 impl Vacancies {
-    /// Takes note of a change to the file. Each place remembers its latest state without hooks.
-    pub fn learn(&mut self, before: Option<&Content>) {
-        let document = before.map(|content| Document::parse(&content.bytes)).unwrap_or_default();
-        let text_of = |node: &Node| document.text()[node.span.clone()].to_owned();
-        if document.root.as_ref().is_none_or(Node::is_vacant) && document.errors.is_empty() {
-            (self.no_file, self.file) = (before.is_none(), before.map(|_| document.text().to_owned()));
+    /// Takes note of one state of the file, `None` if it did not exist. Each place remembers its latest state
+    /// without hooks.
+    pub fn learn(&mut self, state: Option<&Document>) {
+        let Some(document) = state else {
+            *self = Self { no_file: true, ..Self::default() };
+            return;
+        };
+        // Half-typed text says nothing about the places in it.
+        if !document.errors.is_empty() {
+            return;
         }
+        let text_of = |node: &Node| document.text()[node.span.clone()].to_owned();
         let hooks = document.get("hooks");
         if hooks.is_none_or(Node::is_vacant) {
+            let is_empty = document.root.as_ref().is_none_or(Node::is_vacant);
+            self.no_file = false;
+            self.file = is_empty.then(|| document.text().to_owned());
             self.hooks = hooks.map(text_of);
         }
         self.events.retain(|name, _| hooks.is_some_and(|hooks| hooks.get(name).is_some()));
         let empty = hooks.into_iter().flat_map(Node::members).filter(|event| event.value.is_vacant());
         self.events.extend(empty.map(|event| (event.key.to_string(), text_of(&event.value))));
+    }
+
+    pub fn learn_from_bytes(&mut self, state: Option<&Content>) {
+        self.learn(state.map(|content| Document::parse(&content.bytes)).as_ref());
     }
 }

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{FileChange, Plan, Role, seen::Seen, vacancies::Vacancies};
+use super::{Plan, Role, seen::Seen, vacancies::Vacancies};
 use crate::{
     error::{Error, Result},
-    json::{Document, Editor, Encoding, pointer},
+    json::{Document, Editor, Node, is_strict, pointer},
     protocol::wiring::{Dialect, MAX_SIZE, Place, Wiring},
-    settings::{Scope, Source, Target, Wired, sidecar::Layout},
+    settings::{Source, Target, Wired, sidecar::Layout},
 };
 
 pub struct WiringEdit {
@@ -23,50 +23,6 @@ fn refusal(source: &Source, message: String) -> Option<Error> {
     let fault = source.void()?;
     let error = Error::new(format!("{message}: {}", source.describe(fault)));
     Some(if source.document.text().is_empty() { error } else { error.at(source.excerpt(&fault.span)) })
-}
-
-impl Plan {
-    /// Reads the settings file for an edit, which its text must be able to survive.
-    pub fn read_settings(&mut self, target: &Target) -> Result<Source> {
-        let file = self.claim(target, &target.settings, Role::Settings)?;
-        let shown = target.workspace.show(&target.settings);
-        if FileChange::bytes(&file.after).len() as u64 > MAX_SIZE {
-            return Err(Error::new(format!("Claude Code ignores {shown}: it is larger than 2 MiB"))
-                .help("make it smaller first"));
-        }
-        let document = Document::parse(FileChange::bytes(&file.after));
-        if let Some(at) = document.lossy_at {
-            let excerpt = document.excerpt(&target.settings, at..at + '\u{fffd}'.len_utf8());
-            let message =
-                format!("line {} of {shown} is not valid UTF-8, and an edit would damage it", excerpt.line());
-            return Err(Error::new(message).at(excerpt).help("save the file as UTF-8, then try again"));
-        }
-        Ok(Source::new(&target.workspace, target.scope, &target.settings, document)
-            .read(Dialect::Settings)
-            .source)
-    }
-
-    /// Positions taken from a view hold only for the text that the view read. If another program has saved the
-    /// file since, this asks for the plan to be made again.
-    pub fn require_unchanged(&mut self, viewed: &Source) -> Result<()> {
-        let file = self.claim(&viewed.target(), &viewed.path, Role::Settings)?;
-        match crate::text::decode(FileChange::bytes(&file.before)) == viewed.document.text() {
-            true => Ok(()),
-            false => Err(Error::stale()),
-        }
-    }
-
-    /// Saves new text in the settings file's own encoding.
-    pub fn write_settings(&mut self, target: &Target, old: &Document, text: &str) -> Result<()> {
-        if old.encoding == Encoding::Utf16 {
-            self.note(format!(
-                "{} was UTF-16 and is now UTF-8, as when Claude Code saves it.",
-                target.workspace.show(&target.settings)
-            ));
-        }
-        let mode = if target.scope == Scope::Project { 0o666 } else { 0o600 };
-        self.write(target, &target.settings, Role::Settings, old.encode(text), mode)
-    }
 }
 
 impl WiringEdit {
@@ -96,14 +52,21 @@ impl WiringEdit {
     /// From now on, removing the last hook of a place restores what history saw there before the first.
     pub fn restoring_vacancies(mut self) -> Result<Self> {
         let mut vacancies = Seen::read(&self.target.workspace.state, &self.target.settings)?.vacancies;
-        vacancies.events.retain(|_, text| crate::json::is_strict(text));
+        vacancies.events.retain(|_, text| is_strict(text));
         self.vacancies = Some(vacancies);
         Ok(self)
     }
 
+    /// The same, but the file stays even if hookman made it: a disabled hook is expected back.
+    pub fn restoring_vacancies_within_file(self) -> Result<Self> {
+        let mut edit = self.restoring_vacancies()?;
+        edit.vacancies.iter_mut().for_each(|vacancies| vacancies.no_file = false);
+        Ok(edit)
+    }
+
     /// The hooks as the edits so far leave them.
     pub fn hooks(&self) -> Vec<(Place, Wired)> {
-        let events = self.editor.value().get("hooks").map(crate::json::Node::from_value);
+        let events = self.editor.value().get("hooks").map(Node::from_value);
         let entries = events.map(|events| Wiring::of_events(&events).entries).unwrap_or_default();
         entries.iter().filter_map(|entry| Some((entry.place?, Wired::of(entry)))).collect()
     }
@@ -139,28 +102,45 @@ impl WiringEdit {
         self.editor.set(&path, Some(&whole))
     }
 
-    /// Adds the hook to the group with its fields that holds `sibling`, if there still is one.
-    pub fn join(&mut self, wired: &Wired, sibling: &Value, position: usize) -> Result<bool> {
-        let groups = self.editor.get(&pointer(&[&"hooks", &wired.event])).and_then(Value::as_array);
-        let holds = |group: &Value| {
-            group.get("hooks").and_then(Value::as_array).is_some_and(|handlers| handlers.contains(sibling))
+    /// The same for a hook whose handler is `original` in `text`, and is to stay spelled as it is there.
+    pub fn insert_copy(
+        &mut self,
+        wired: &Wired,
+        index: Option<usize>,
+        original: &Node,
+        text: &str,
+    ) -> Result<()> {
+        let group = index.unwrap_or(usize::MAX).min(self.length(&pointer(&[&"hooks", &wired.event])));
+        self.insert(wired, index)?;
+        self.editor.respell(&handler_path(&wired.event, Place { group, handler: 0 }), original, text)
+    }
+
+    /// Adds the hook to the group with its fields that holds `sibling`, if there still is one. `old` is its
+    /// former place, and the result its new one.
+    pub fn join(&mut self, wired: &Wired, sibling: &Value, old: Place) -> Result<Option<Place>> {
+        let Some(Value::Array(groups)) = self.editor.get(&pointer(&[&"hooks", &wired.event])) else {
+            return Ok(None);
         };
-        let Some(index) = groups
-            .and_then(|groups| groups.iter().position(|group| holds(group) && has_fields_of(group, wired)))
-        else {
-            return Ok(false);
+        let fit = |index: usize| {
+            let group = groups.get(index).filter(|group| has_fields_of(group, wired))?;
+            let handlers = group.get("hooks")?.as_array()?;
+            let place = Place { group: index, handler: old.handler.min(handlers.len()) };
+            handlers.iter().rev().any(|handler| handler == sibling).then_some(place)
         };
-        let position = position.min(self.length(&pointer(&[&"hooks", &wired.event, &index, &"hooks"])));
-        self.editor
-            .add(&pointer(&[&"hooks", &wired.event, &index, &"hooks", &position]), wired.handler.clone())
-            .map(|()| true)
+        let Some(place) = [old.group].into_iter().chain(0..groups.len()).find_map(fit) else {
+            return Ok(None);
+        };
+        self.editor.add(&handler_path(&wired.event, place), wired.handler.clone())?;
+        Ok(Some(place))
     }
 
     /// Takes out a handler, with the group, event and `hooks` key that it would leave empty.
     pub fn remove(&mut self, event: &str, place: Place) -> Result<Layout> {
-        let mut path = pointer(&[&"hooks", &event, &place.group, &"hooks", &place.handler]);
-        let vacancies = self.vacancies.clone().unwrap_or_default();
+        let mut path = handler_path(event, place);
+        let none = Vacancies::default();
+        let vacancies = self.vacancies.as_ref().unwrap_or(&none);
         let mut vacancy = None;
+        // The lengths of the paths to each container that may be left empty, and to the item that would go with it.
         for (container, item, remembered) in
             [(4, 3, None), (2, 2, vacancies.events.get(event)), (1, 1, vacancies.hooks.as_ref())]
         {
@@ -181,31 +161,29 @@ impl WiringEdit {
 
     /// Puts a disabled hook back: the same bytes in the same place, if they still fit there.
     pub fn restore(&mut self, wired: &Wired, layout: Option<&Layout>) -> Result<()> {
-        let fits = |Layout { parent, cut }: &&Layout| {
-            let (tokens, now): (Vec<&str>, _) =
-                (parent.iter().map(String::as_str).collect(), self.editor.get(parent));
-            let event = wired.event.as_str();
-            let (key, value) = match tokens[..] {
-                [] => (Some("hooks"), json!({ event: [wired.to_group()] })),
-                ["hooks"] => (Some(event), json!([wired.to_group()])),
-                ["hooks", name] if name == event => (None, wired.to_group()),
-                ["hooks", name, _, "hooks"]
-                    if name == event
-                        && self.editor.get(&parent[..3]).is_some_and(|group| has_fields_of(group, wired)) =>
-                {
-                    (None, wired.handler.clone())
-                }
-                _ => return false,
-            };
-            let has_room = now.is_some_and(|now| {
-                key.map_or(now.is_array(), |key| now.is_object() && now.get(key).is_none())
-            });
-            has_room && cut.parse(key.is_some()) == Some((key.map(str::to_owned), value))
-        };
-        match layout.filter(fits) {
-            Some(layout) => self.editor.paste(&layout.parent, &layout.cut),
-            None => self.insert(wired, None),
+        match layout {
+            Some(layout) if self.fits(wired, layout) => self.editor.paste(&layout.parent, &layout.cut),
+            _ => self.insert(wired, layout.and_then(Layout::group_index)),
         }
+    }
+
+    /// Whether the cut is exactly this hook, and its place is free. `hookman.json` may have been edited or merged.
+    fn fits(&self, wired: &Wired, Layout { parent, cut }: &Layout) -> bool {
+        let event = wired.event.as_str();
+        let is_its_group = || self.editor.get(&parent[..3]).is_some_and(|group| has_fields_of(group, wired));
+        let (key, value) = match parent.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] => (Some("hooks"), json!({ event: [wired.to_group()] })),
+            ["hooks"] => (Some(event), json!([wired.to_group()])),
+            ["hooks", name] if name == event => (None, wired.to_group()),
+            ["hooks", name, _, "hooks"] if name == event && is_its_group() => (None, wired.handler.clone()),
+            _ => return false,
+        };
+        let has_room = match (self.editor.get(parent), key) {
+            (Some(Value::Object(members)), Some(key)) => !members.contains_key(key),
+            (Some(Value::Array(_)), None) => true,
+            _ => false,
+        };
+        has_room && cut.parse(key.is_some()) == Some((key.map(str::to_owned), value))
     }
 
     /// Makes the hook at `place` into `new`. It leaves a shared group rather than change its neighbours.
@@ -213,7 +191,12 @@ impl WiringEdit {
         let at =
             |rest: &[&dyn ToString]| [pointer(&[&"hooks", &old.event, &place.group]), pointer(rest)].concat();
         if old.event != new.event || old.group != new.group && self.length(&at(&[&"hooks"])) > 1 {
-            self.insert(new, (old.event == new.event).then_some(place.group + 1))?;
+            let (index, document) =
+                ((old.event == new.event).then_some(place.group + 1), self.document.clone());
+            match handler_at(&document, &old.event, place) {
+                Some(original) => self.insert_copy(new, index, original, document.text())?,
+                None => self.insert(new, index)?,
+            }
             return self.remove(&old.event, place).map(drop);
         }
         for key in old.group.keys().chain(new.group.keys()) {
@@ -234,10 +217,11 @@ impl WiringEdit {
     /// Checks that the client would load the result, and puts it in the plan.
     pub fn save(self, plan: &mut Plan) -> Result<()> {
         let (target, emptied) = (&self.target, self.editor.value() == &json!({}));
+        let is_deleted = emptied && self.vacancies.as_ref().is_some_and(|vacancies| vacancies.no_file);
         let source = Source::new(&target.workspace, target.scope, &target.settings, self.editor.finish()?)
             .read(Dialect::Settings)
             .source;
-        if source.document.text() == self.document.text() {
+        if source.document.text() == self.document.text() && !is_deleted {
             return Ok(());
         }
         if let Some(error) =
@@ -246,17 +230,26 @@ impl WiringEdit {
         {
             return Err(error.help("nothing was written"));
         }
-        if source.document.text().len() as u64 > MAX_SIZE {
+        if self.document.encode(source.document.text()).len() as u64 > MAX_SIZE {
             let message =
                 format!("{} would grow past 2 MiB, and Claude Code would ignore it", source.shown());
             return Err(Error::new(message).help("remove some hooks, or use another scope"));
         }
         match self.vacancies.filter(|_| emptied) {
-            Some(Vacancies { no_file: true, .. }) => plan.put(target, &target.settings, Role::Settings, None),
+            _ if is_deleted => plan.put(target, &target.settings, Role::Settings, None),
             Some(Vacancies { file: Some(text), .. }) => plan.write_settings(target, &self.document, &text),
             _ => plan.write_settings(target, &self.document, source.document.text()),
         }
     }
+}
+
+pub(super) fn handler_path(event: &str, place: Place) -> Vec<String> {
+    pointer(&[&"hooks", &event, &place.group, &"hooks", &place.handler])
+}
+
+pub(super) fn handler_at<'d>(document: &'d Document, event: &str, place: Place) -> Option<&'d Node> {
+    let group = document.get("hooks")?.get(event)?.items().get(place.group)?;
+    group.get("hooks")?.items().get(place.handler)
 }
 
 fn has_fields_of(group: &Value, wired: &Wired) -> bool {

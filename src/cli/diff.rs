@@ -1,5 +1,13 @@
+use jiff::tz::TimeZone;
+
 use super::{Context, Exit};
-use crate::{error::Result, ops::history, settings::Scope, ui::log::local_time};
+use crate::{
+    change::Change,
+    error::Result,
+    ops::{history, since_commit},
+    settings::Scope,
+    ui::log::local_time,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,41 +26,52 @@ pub struct Args {
     git: Option<Option<String>>,
 }
 
+fn against_git(context: &Context, revision: Option<&str>) -> Result<()> {
+    let files = since_commit::changes(&context.workspace, revision)?;
+    let name = revision.unwrap_or("HEAD");
+    let heading = match files.is_empty() {
+        true => format!("Hooks and scripts are the same as in git's {name}."),
+        false => format!("Changes since git's {name}:"),
+    };
+    context.ui.diff(&heading, None, &files, &context.workspace);
+    Ok(())
+}
+
+fn from_history(context: &Context, number: Option<u64>) -> Result<()> {
+    let (ui, workspace) = (context.ui, &context.workspace);
+    let history = history::open(workspace)?;
+    let number = match number {
+        None => history::newest_change(&history, workspace, context.scope)?,
+        given => given,
+    };
+    let change = number.map(|number| history.change(number)).transpose()?;
+    // A pager may keep this process waiting, and others must not wait for its lock.
+    drop(history);
+    let is_under_git = workspace.repository.is_some() && workspace.has_project_scope();
+    match change {
+        Some(Change { record, files, .. }) => {
+            let time = local_time(&record, &TimeZone::system());
+            ui.diff(
+                &format!("Change {}, {time}: {}", record.number, record.command),
+                number,
+                &files,
+                workspace,
+            );
+        }
+        None if is_under_git && context.scope.is_none_or(|scope| scope == Scope::Project) => {
+            against_git(context, None)?;
+        }
+        None => ui.diff("No changes yet.", None, &[], workspace),
+    }
+    Ok(())
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
-        let (ui, workspace) = (context.ui, &context.workspace);
-        if self.git.is_none() {
-            let history = history::open(workspace)?;
-            if let Some(number) = self.number.map_or_else(
-                || history::newest_change(&history, workspace, context.scope),
-                |number| Ok(Some(number)),
-            )? {
-                let change = history.change(number)?;
-                let heading = format!(
-                    "Change {number}, {}: {}",
-                    local_time(&change.record, &jiff::tz::TimeZone::system()),
-                    change.record.command
-                );
-                ui.diff(&heading, Some(number), &change.files, workspace);
-                return Ok(Exit::Done);
-            }
-            if workspace.repository.is_none()
-                || !workspace.has_project_scope()
-                || context.scope.is_some_and(|scope| scope != Scope::Project)
-            {
-                ui.diff("No changes yet.", None, &[], workspace);
-                return Ok(Exit::Done);
-            }
+        match self.git {
+            Some(revision) => against_git(context, revision.as_deref())?,
+            None => from_history(context, self.number)?,
         }
-        let revision = self.git.flatten();
-        let (files, name) =
-            (history::since_commit(workspace, revision.as_deref())?, revision.as_deref().unwrap_or("HEAD"));
-        let heading = if files.is_empty() {
-            format!("Hooks and scripts are the same as in git's {name}.")
-        } else {
-            format!("Changes since git's {name}:")
-        };
-        ui.diff(&heading, None, &files, workspace);
         Ok(Exit::Done)
     }
 }

@@ -25,6 +25,11 @@ impl Args {
         let (ui, history) = (context.ui, history::open(&context.workspace)?);
         let limit = self.limit.unwrap_or(if self.all || ui.json { usize::MAX } else { SHOWN });
         let listing = history::log(&history, &context.workspace, context.scope, limit)?;
+        let newest = listing.records.iter().take(SHOWN).map(|(record, _)| record);
+        let damaged: Vec<u64> =
+            newest.filter(|record| !history.looks_intact(record)).map(|record| record.number).collect();
+        // A pager may keep this process waiting, and others must not wait for its lock.
+        drop(history);
         ui.log(&listing, &context.workspace);
         if listing.damaged_lines > 0 {
             ui.warn(&format!(
@@ -33,13 +38,8 @@ impl Args {
                 count(listing.damaged_lines, "damaged line")
             ));
         }
-        for (record, _) in
-            listing.records.iter().take(SHOWN).filter(|(record, _)| !history.looks_intact(record))
-        {
-            ui.warn(&format!(
-                "the record of change {} is damaged, so it cannot be shown or reverted",
-                record.number
-            ));
+        for number in damaged {
+            ui.warn(&format!("the record of change {number} is damaged, so it cannot be shown or reverted"));
         }
         Ok(Exit::Done)
     }

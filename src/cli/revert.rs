@@ -26,8 +26,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let workspace = &context.workspace;
-        let propose = |history: &History| {
-            history::revert(history, workspace, self.number, context.scope, self.writing.force)
+        let force = self.writing.force;
+        let propose = |history: &History| match self.number {
+            Some(number) => history::revert(history, workspace, number, force),
+            None => history::revert_newest(history, workspace, context.scope, force),
         };
         let (mut proposal, number) = match self.writing.dry_run {
             true => (propose(&history::open(workspace)?)?, None),

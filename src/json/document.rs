@@ -36,7 +36,7 @@ impl Document {
             let message = "the UTF-16 big-endian encoding".into();
             errors.insert(0, SyntaxError { problem: Problem::Encoding, message, span: 0..0 });
         }
-        let lossy_at = lossy.then(|| text.find('\u{fffd}')).flatten();
+        let lossy_at = lossy.then(|| first_replacement(bytes, &text, encoding));
         Self { lines: Lines::new(text), encoding, lossy_at, root, errors }
     }
 
@@ -56,5 +56,14 @@ impl Document {
 
     pub fn excerpt(&self, path: &Path, span: Range<usize>) -> Excerpt {
         Excerpt { path: path.to_owned(), lines: self.lines.clone(), span }
+    }
+}
+
+/// Where decoding first put a U+FFFD. The file may hold real ones before that.
+fn first_replacement(bytes: &[u8], text: &str, encoding: Encoding) -> usize {
+    match encoding {
+        Encoding::Utf8 => encoding_rs::Encoding::utf8_valid_up_to(bytes),
+        Encoding::Utf8WithBom => encoding_rs::Encoding::utf8_valid_up_to(bytes) - '\u{feff}'.len_utf8(),
+        Encoding::Utf16 => text.find('\u{fffd}').unwrap_or_default(),
     }
 }

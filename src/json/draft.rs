@@ -23,6 +23,8 @@ pub struct Container {
     pub items: Vec<Item>,
     separators: Vec<String>,
     closing: String,
+    /// In `[{` the bracket shares the line of a first item that is itself spread out.
+    hugs: bool,
 }
 
 pub struct Item {
@@ -53,6 +55,11 @@ impl Draft {
             *self = Self::Open(Container::of(lines, node)?);
         }
         if let Self::Open(container) = self { Some(container) } else { None }
+    }
+
+    /// Judged only while it is closed, as it is when it comes into a container.
+    fn spans_lines(&self) -> bool {
+        matches!(self, Self::Closed(lines, node) if lines.text[node.span.clone()].contains('\n'))
     }
 
     pub fn write(&self, out: &mut String) {
@@ -90,7 +97,8 @@ impl Container {
         }
         let opening = if gaps.is_empty() { String::new() } else { gaps.remove(0) };
         let closing = text[at..node.span.end - 1].to_owned();
-        Some(Self { is_object: node.is_object(), opening, items, separators: gaps, closing })
+        let hugs = items.first().is_some_and(|first: &Item| first.value.spans_lines());
+        Some(Self { is_object: node.is_object(), opening, items, separators: gaps, closing, hugs })
     }
 
     pub fn is_object(&self) -> bool {
@@ -112,13 +120,7 @@ impl Container {
         }
         let gap =
             self.separators.last().into_iter().chain([&self.opening]).find_map(|gap| indentation_after(gap));
-        // In `[{` the bracket shares the line of an item that is itself spread out.
-        let hugs = || {
-            let mut only = String::new();
-            self.items[0].value.write(&mut only);
-            only.contains('\n')
-        };
-        gap.or_else(|| margin.filter(|_| hugs())).map(str::to_owned)
+        gap.or(margin.filter(|_| self.hugs)).map(str::to_owned)
     }
 
     /// Inserts an item with the given gaps if they suit its place, and else with ones in the file's style.
@@ -148,6 +150,7 @@ impl Container {
                 self.separators.insert(index.saturating_sub(1), separator);
             }
         }
+        self.hugs |= self.items.is_empty() && item.value.spans_lines();
         self.items.insert(index, item);
     }
 

@@ -2,7 +2,7 @@ use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation
 use serde_json::{Map, Value};
 
 use super::{
-    Cut, Document,
+    Cut, Document, Kind, Node,
     draft::{Container, Draft, Item},
     style::Style,
 };
@@ -127,6 +127,29 @@ impl Editor {
                 let (container, margin, style) = self.container(&path[..path.len().saturating_sub(1)])?;
                 let text = style.render(wanted, container.item_margin(margin.as_deref(), style).as_deref());
                 self.replace_text(path, &text)
+            }
+        }
+    }
+
+    /// Gives the numbers and strings at `path` the spelling that they have in `original`, a node of `text`, where
+    /// their values agree. A hook that was copied as a value thus keeps its `1e3` and its `\u00e9`.
+    pub fn respell(&mut self, path: &[String], original: &Node, text: &str) -> Result<()> {
+        let below = |token: &dyn ToString| [path, &[token.to_string()]].concat();
+        match &original.kind {
+            Kind::Array(items) => items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, item)| self.respell(&below(&index), item, text)),
+            Kind::Object(_) => original
+                .members()
+                .try_for_each(|member| self.respell(&below(&member.key), &member.value, text)),
+            _ => {
+                let spelling = &text[original.span.clone()];
+                let usual = self.get(path).filter(|value| original.equals(value)).map(Value::to_string);
+                match usual {
+                    Some(usual) if usual != spelling => self.replace_text(path, spelling),
+                    _ => Ok(()),
+                }
             }
         }
     }

@@ -13,4 +13,4 @@ pub use draft::Cut;
 pub use editor::{Editor, pointer};
 pub use merge::merge;
 pub use node::{Kind, Member, Node};
-pub use syntax::{MAX_DEPTH, Problem, SyntaxError, is_strict, parse, removals};
+pub use syntax::{MAX_DEPTH, Problem, SyntaxError, is_strict, parse, parses_leniently, removals};

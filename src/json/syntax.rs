@@ -56,6 +56,11 @@ fn lenient(text: &str) -> Result<Option<Node>, ParseError> {
     Ok(parsed.value.as_ref().map(Node::from_ast))
 }
 
+/// Whether `parse` finds the whole value in spite of any comments, commas and odd quotes.
+pub fn parses_leniently(text: &str) -> bool {
+    lenient(text).is_ok()
+}
+
 /// The tokens up to the first that cannot be read.
 fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<usize>)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());

@@ -1,16 +1,16 @@
 use super::{
     Proposal,
     fields::{Fields, differences},
-    rewire::{by_file, describe, rewire, title},
+    rewire::{by_file, describe_all, rewire, title},
     selection::Selection,
     vet::require_valid,
 };
 use crate::{
-    catalog::{Template, stamp},
+    catalog::{Origin, Template, stamp},
     error::{Error, Result},
     settings::{Hook, View, Wired},
-    shell::quote,
-    sys::disk::Disk,
+    shell::{Script, quote},
+    sys::{disk::Disk, paths},
     text::{did_you_mean, listed_code, same_letters},
 };
 
@@ -22,15 +22,11 @@ pub struct Request {
 }
 
 fn template_of(hook: &Hook) -> Option<Template> {
-    let text = Disk::default().head(hook.script()?, 64 << 10)?.text().into_owned();
+    let script = hook.script()?;
+    let content = Disk::default().head(script, 64 << 10)?;
+    let text = content.text();
     // The installed header says what this copy takes, whichever version it is.
-    stamp::read(&text).map(|_| {
-        Template::parse(
-            crate::sys::paths::file_name(hook.script().unwrap_or(&hook.source.path)),
-            &text,
-            crate::catalog::Origin::BuiltIn,
-        )
-    })
+    stamp::read(&text).map(|_| Template::parse(paths::file_name(script), &text, Origin::BuiltIn))
 }
 
 /// The command with one `NAME=value` prefix set or removed.
@@ -46,9 +42,7 @@ fn with_parameter(hook: &Hook, wired: &Wired, name: &str, value: Option<&str>) -
             .help(format!("give it another value with --set {name}=…")));
     }
     let text = wired.handler["command"].as_str().unwrap_or_default();
-    let script = crate::shell::Script::parse(text)
-        .filter(|script| script.commands.len() == 1)
-        .ok_or_else(no_template)?;
+    let script = Script::parse(text).filter(|script| script.commands.len() == 1).ok_or_else(no_template)?;
     let (simple, variable) = (&script.commands[0], parameter.variable());
     let rest = &text[simple.words.first().and_then(|word| word.start).ok_or_else(no_template)?..];
     let mut prefix: Vec<(&str, String)> = simple
@@ -117,7 +111,7 @@ fn edited(hook: &Hook, request: &Request) -> Result<Wired> {
 
 pub fn propose(view: &View, request: &Request, force: bool) -> Result<Proposal> {
     let (hooks, mut proposal) = (request.selection.resolve(view)?, Proposal::new(force));
-    let description = if request.unset.iter().any(|field| field == "description") {
+    let description = if request.unset.iter().any(|field| same_letters(field, "description")) {
         Some("")
     } else {
         request.fields.description.as_deref()
@@ -134,7 +128,11 @@ pub fn propose(view: &View, request: &Request, force: bool) -> Result<Proposal> 
         rewire(&mut proposal.plan, &target, &edits)?;
         let written: Vec<(&Wired, Option<&Hook>)> =
             edits.iter().filter_map(|(hook, new)| Some((new.as_ref()?, Some(*hook)))).collect();
-        written.iter().try_for_each(|(new, _)| describe(&mut proposal.plan, &target, new, description))?;
+        describe_all(
+            &mut proposal.plan,
+            &target,
+            written.iter().filter_map(|(new, _)| Some((*new, description?))),
+        )?;
         proposal.vet(&target, &written, view)?;
         let disk = proposal.plan.disk();
         for (hook, new) in edits.iter().filter_map(|(hook, new)| Some((hook, new.as_ref()?))) {

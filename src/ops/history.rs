@@ -1,19 +1,12 @@
 //! What `log`, `diff` and `revert` look at.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use super::Proposal;
 use crate::{
-    change::{self, FileChange, History, Listing, Record, Role},
-    error::{During, Error, Result},
-    settings::{Scope, Target, View, Workspace, companions},
-    sys::{
-        disk::{self, Content, Disk},
-        paths,
-    },
+    change::{self, History, Listing, Record},
+    error::{Error, Result},
+    settings::{Scope, Target, Workspace},
 };
 
 /// Opens the history, and brings it up to date with any edits made outside hookman.
@@ -54,9 +47,10 @@ pub fn newest_change(history: &History, workspace: &Workspace, scope: Option<Sco
     Ok(newest(history, workspace, scope, |_, _| true)?.map(|record| record.number))
 }
 
-/// hookman's newest change that still stands, unless a hand edit is newer.
-fn to_revert(history: &History, workspace: &Workspace, scope: Option<Scope>) -> Result<u64> {
-    let stands = |record: &Record, reverted: bool| !reverted && record.reverts.is_none();
+/// hookman's newest change below `limit` that still stands, unless a hand edit is newer.
+fn to_revert(history: &History, workspace: &Workspace, scope: Option<Scope>, limit: u64) -> Result<u64> {
+    let stands =
+        |record: &Record, reverted: bool| !reverted && record.reverts.is_none() && record.number < limit;
     let Some(last) = newest(history, workspace, scope, stands)? else {
         return Err(Error::new("there is nothing to revert here")
             .help("`hookman log` lists the changes; to redo, revert a revert by its number"));
@@ -74,88 +68,44 @@ fn to_revert(history: &History, workspace: &Workspace, scope: Option<Scope>) -> 
         .help(format!("`hookman revert {}` undoes that edit{other}", last.number)))
 }
 
-pub fn revert(
-    history: &History,
-    workspace: &Arc<Workspace>,
-    number: Option<u64>,
-    scope: Option<Scope>,
-    force: bool,
-) -> Result<Proposal> {
-    let change = history.change(number.map_or_else(|| to_revert(history, workspace, scope), Ok)?)?;
-    let Record { number, command, settings, .. } = &change.record;
-    let mut own = history.listing(None, settings, 1, |record, reverted| {
+fn require_not_reverted(history: &History, Record { number, settings, .. }: &Record) -> Result<()> {
+    // Reaching the change itself ends the search.
+    let mut found = history.listing(None, settings, 1, |record, reverted| {
         record.number <= *number || record.reverts == Some(*number) && !reverted
     })?;
-    if let Some((undoing, _)) = own.records.pop().filter(|(record, _)| record.reverts == Some(*number)) {
-        let message = format!("change {number} has already been reverted, by change {}", undoing.number);
-        return Err(Error::new(message).help(format!("to redo it, run `hookman revert {}`", undoing.number)));
+    match found.records.pop() {
+        Some((Record { number: undoing, reverts, .. }, _)) if reverts == Some(*number) => {
+            Err(Error::new(format!("change {number} has already been reverted, by change {undoing}"))
+                .help(format!("to redo it, run `hookman revert {undoing}`")))
+        }
+        _ => Ok(()),
     }
+}
+
+pub fn revert(history: &History, workspace: &Arc<Workspace>, number: u64, force: bool) -> Result<Proposal> {
+    let change = history.change(number)?;
+    require_not_reverted(history, &change.record)?;
     let plan = change::revert::plan(workspace, &change, force)?;
     let outcome = match plan.is_empty() {
         true => format!("Later changes have already undone change {number}."),
-        false => format!("Reverted change {number}: {command}"),
+        false => format!("Reverted change {number}: {}", change.record.command),
     };
     Ok(Proposal { plan, outcome: vec![outcome], ..Proposal::default() })
 }
 
-/// The project's wiring and scripts in a commit, against the working tree.
-pub fn since_commit(workspace: &Arc<Workspace>, revision: Option<&str>) -> Result<Vec<FileChange>> {
-    let repository = workspace.repository.as_ref().ok_or_else(|| {
-        Error::new("this folder is not in a git repository")
-            .help("`hookman log` lists the changes that hookman has seen")
-    })?;
-    let commit = repository.commit(revision.unwrap_or("HEAD"));
-    if let (None, Some(revision)) = (&commit, revision) {
-        return Err(Error::new(format!("git knows no commit `{revision}`"))
-            .help("name one such as HEAD~1, ORIG_HEAD or origin/main"));
+/// A bare `revert`. It passes over changes of which nothing is left, or repeating it would get stuck on one.
+pub fn revert_newest(
+    history: &History,
+    workspace: &Arc<Workspace>,
+    scope: Option<Scope>,
+    force: bool,
+) -> Result<Proposal> {
+    let mut number = u64::MAX;
+    loop {
+        number = to_revert(history, workspace, scope, number)?;
+        let proposal = revert(history, workspace, number, force)?;
+        if !proposal.plan.is_empty() {
+            return Ok(proposal);
+        }
     }
-    let target = Target::of(workspace, Scope::Project)?;
-    let old_modes = commit.as_ref().map(|commit| repository.changed_since(commit)).unwrap_or_default();
-    // Git keeps only the executable bit.
-    let as_in_git = |bytes: Arc<Vec<u8>>, executable: bool| Content {
-        bytes,
-        mode: if executable { 0o755 } else { 0o644 },
-    };
-    let compare = |path: &Path, role, tracked: bool| -> Result<FileChange> {
-        let real = paths::real(path);
-        let now = disk::read(path)
-            .during("read", path)?
-            .map(|content| as_in_git(content.bytes.clone(), content.is_executable()));
-        let then = match (old_modes.get(&real), &commit) {
-            (Some(mode), Some(commit)) => {
-                repository.file_at(commit, &real).map(|bytes| as_in_git(bytes.into(), mode & 0o100 != 0))
-            }
-            _ => now.clone().filter(|_| tracked && commit.is_some()),
-        };
-        Ok(FileChange::new(&target, path, role, then, now))
-    };
-    let wiring = [(target.settings.clone(), Role::Settings), (target.sidecar(), Role::Sidecar)];
-    let tracked = repository.tracked(&wiring.iter().map(|(path, _)| paths::real(path)).collect::<Vec<_>>());
-    let mut files = wiring
-        .iter()
-        .map(|(path, role)| compare(path, *role, tracked.contains_key(&paths::real(path))))
-        .collect::<Result<Vec<_>>>()?;
-
-    let (mut then, now) = (Disk::default(), Disk::default());
-    then.set(files[0].real.clone(), files[0].before.clone());
-    let mut scripts: std::collections::BTreeSet<PathBuf> =
-        old_modes.keys().filter(|path| path.starts_with(target.default_scripts())).cloned().collect();
-    for disk in [&then, &now] {
-        let view = View::of_file(workspace, Scope::Project, &target.settings, None, disk);
-        let run = view.hooks.iter().flat_map(|hook| hook.command().scripts());
-        scripts.extend(
-            companions::with_helpers(run, &workspace.project, &now)
-                .into_iter()
-                .filter(|path| path.starts_with(&repository.root) && !path.is_dir()),
-        );
-    }
-    let scripts: Vec<PathBuf> = scripts.into_iter().collect();
-    let tracked = repository.tracked(&scripts);
-    let ignored = repository
-        .ignored(&scripts.iter().filter(|path| !tracked.contains_key(*path)).cloned().collect::<Vec<_>>());
-    for script in scripts.iter().filter(|script| !ignored.contains(*script)) {
-        files.push(compare(script, Role::Script, tracked.contains_key(&paths::real(script)))?);
-    }
-    files.retain(|file| file.before != file.after);
-    Ok(files)
 }

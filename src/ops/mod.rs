@@ -14,6 +14,7 @@ pub mod remove;
 mod rewire;
 pub mod selection;
 mod share;
+pub mod since_commit;
 pub mod sync;
 pub mod toggle;
 pub mod update;

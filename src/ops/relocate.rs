@@ -1,18 +1,21 @@
 //! `move`: takes hooks to another scope, with their scripts.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::{Path, PathBuf},
+};
 
 use serde_json::Value;
 
 use super::{
     Proposal,
     install::{occupied, scripts_folder},
-    rewire::{by_file, describe, rewire, title},
+    rewire::{by_file, describe_all, rewire, title},
     selection::Selection,
 };
 use crate::{
     catalog::stamp,
-    change::{Plan, WiringEdit},
+    change::{Plan, Role, WiringEdit},
     error::{Error, Result},
     settings::{Call, Hook, Scope, Target, View, Wired, companions, sidecar::Parked},
     sys::{disk::Disk, paths, platform},
@@ -22,6 +25,19 @@ pub struct Request {
     pub selection: Selection,
     pub to: Target,
     pub folder: Option<PathBuf>,
+}
+
+/// A hook, as it will be in its new scope.
+struct Move<'v> {
+    hook: &'v Hook,
+    wired: Wired,
+}
+
+/// The scripts that go along, and the files that they leave behind.
+#[derive(Default)]
+struct Luggage<'v> {
+    scripts: HashSet<&'v Path>,
+    left: BTreeSet<PathBuf>,
 }
 
 /// A script that is part of the scope, as opposed to a tool that the hook merely calls.
@@ -62,7 +78,7 @@ fn copy_script(plan: &mut Plan, to: &Target, script: &Path, folder: &Path) -> Re
             Some(_) if !plan.force => return Err(occupied(to, &copy)),
             _ => {
                 plan.write_script(to, &copy, &content.bytes, content.is_executable())?;
-                plan.put(to, &copy, crate::change::Role::Script, Some(content))?;
+                plan.put(to, &copy, Role::Script, Some(content))?;
             }
         }
     }
@@ -97,21 +113,58 @@ fn respell(hook: &Hook, call: &Call, wired: &mut Wired, to: &Target, path: &Path
     Ok(())
 }
 
-/// The hook as it will be, and the files that it leaves behind.
-fn moved(plan: &mut Plan, hook: &Hook, to: &Target, folder: &Path) -> Result<(Wired, Vec<PathBuf>)> {
-    let (mut wired, mut left) = (hook.wired(), Vec::new());
+/// Copies the hook's scripts to `folder`, and makes it run them there.
+fn pack<'v>(
+    plan: &mut Plan,
+    hook: &'v Hook,
+    to: &Target,
+    folder: &Path,
+    luggage: &mut Luggage<'v>,
+) -> Result<Move<'v>> {
+    let mut wired = hook.wired();
     let mut calls: Vec<(&Call, &Path)> =
         hook.command().calls.iter().filter_map(|call| Some((call, call.path.as_deref()?))).collect();
     calls.retain(|(_, script)| belongs_to_scope(hook, script, to));
     // From the back, so that the positions of earlier words hold.
     calls.sort_by_key(|(call, _)| std::cmp::Reverse(hook.command().word(call).and_then(|word| word.start)));
     for (call, script) in calls {
-        if paths::folder(script) != folder {
-            left.extend(copy_script(plan, to, script, folder)?);
+        if paths::folder(script) != folder && luggage.scripts.insert(script) {
+            luggage.left.extend(copy_script(plan, to, script, folder)?);
         }
         respell(hook, call, &mut wired, to, &folder.join(paths::file_name(script)))?;
     }
-    Ok((wired, left))
+    Ok(Move { hook, wired })
+}
+
+/// Adds the hooks to their new scope. Disabled ones stay disabled, and one that is there already is not doubled.
+fn arrive(plan: &mut Plan, view: &View, to: &Target, moves: &[Move]) -> Result<()> {
+    let mut edit = WiringEdit::open(plan, to)?;
+    let mut present: HashSet<Wired> =
+        view.hooks_of(&to.settings).filter(|hook| hook.parked_in.is_none()).map(Hook::wired).collect();
+    let (disabled, live): (Vec<&Move>, Vec<&Move>) =
+        moves.iter().partition(|one| one.hook.parked_in.is_some());
+    for Move { hook, wired } in live.into_iter().filter(|one| present.insert(one.wired.clone())) {
+        edit.insert_copy(wired, None, &hook.handler.0, hook.source.document.text())?;
+    }
+    edit.save(plan)?;
+    plan.edit_sidecar(to, |sidecar| {
+        let park = |one: &&Move| Parked { wired: one.wired.clone(), layout: None, has_twin: false };
+        sidecar.disabled.extend(disabled.iter().map(park));
+        Ok(())
+    })?;
+    describe_all(plan, to, moves.iter().filter_map(|one| Some((&one.wired, one.hook.noted.as_deref()?))))
+}
+
+/// Deletes the originals that nothing uses any more. A tool outside the scope's folder is only copied.
+fn clear_out(plan: &mut Plan, from: &Target, luggage: &Luggage) -> Result<()> {
+    let in_use = plan.in_use(from)?;
+    // A script's cases stay for as long as it does.
+    let staying = luggage.scripts.iter().filter(|script| in_use.contains(script));
+    let cases: HashSet<PathBuf> = staying.map(|script| companions::cases_file(script)).collect();
+    let leaving = luggage.left.iter().filter(|file| file.starts_with(from.root()) && !cases.contains(*file));
+    let used = plan.retire(from, &leaving.cloned().collect::<Vec<_>>())?;
+    plan.note_kept(from, &used, "another hook uses it, so it was copied");
+    Ok(())
 }
 
 pub fn propose(view: &View, request: &Request, force: bool) -> Result<Proposal> {
@@ -127,54 +180,22 @@ pub fn propose(view: &View, request: &Request, force: bool) -> Result<Proposal> 
     }
     let plan = &mut proposal.plan;
     let folder = scripts_folder(plan, to, request.folder.as_deref())?;
-    let moves =
-        hooks.iter().map(|hook| Ok((*hook, moved(plan, hook, to, &folder)?))).collect::<Result<Vec<_>>>()?;
-
-    let mut edit = WiringEdit::open(plan, to)?;
-    let mut present: std::collections::HashSet<Wired> =
-        view.hooks_of(&to.settings).filter(|hook| hook.parked_in.is_none()).map(Hook::wired).collect();
-    for (hook, (wired, _)) in &moves {
-        match hook.parked_in {
-            Some(_) => plan.edit_sidecar(to, |sidecar| {
-                sidecar.disabled.push(Parked { wired: wired.clone(), layout: None, has_twin: false });
-                Ok(())
-            })?,
-            None if present.insert(wired.clone()) => edit.insert(wired, None)?,
-            None => {}
-        }
-        describe(plan, to, wired, hook.noted.as_deref())?;
-    }
-    edit.save(plan)?;
-    let sources = by_file(&moves, |(hook, _)| hook);
-    for (from, moves) in &sources {
-        rewire(plan, from, &moves.iter().map(|(hook, _)| (*hook, None)).collect::<Vec<_>>())?;
-    }
-    for (from, moves) in &sources {
-        let (in_use, left) = (plan.in_use(from)?, moves.iter().flat_map(|(_, (_, left))| left));
-        // A script's cases stay for as long as it does, and a tool outside the scope's folder is only copied.
-        let keeps = |file: &PathBuf| {
-            !file.starts_with(from.root())
-                || left.clone().any(|script| {
-                    companions::cases_file(script) == *file && script != file && in_use.contains(script)
-                })
-        };
-        let leaving: Vec<PathBuf> = left.clone().filter(|file| !keeps(file)).cloned().collect();
-        for kept in plan.retire(from, &leaving)? {
-            plan.note(format!(
-                "{} was copied and also stays, because another hook uses it.",
-                view.workspace.show(&kept)
-            ));
-        }
-    }
+    let mut luggage = Luggage::default();
+    let moves: Vec<Move> =
+        hooks.iter().map(|hook| pack(plan, hook, to, &folder, &mut luggage)).collect::<Result<_>>()?;
+    arrive(plan, view, to, &moves)?;
+    let sources = by_file(hooks.iter().map(|hook| (*hook, None)), |(hook, _)| hook);
+    sources.iter().try_for_each(|(from, removals)| rewire(plan, from, removals))?;
+    sources.iter().try_for_each(|(from, _)| clear_out(plan, from, &luggage))?;
 
     let written: Vec<(&Wired, Option<&Hook>)> =
-        moves.iter().map(|(hook, (wired, _))| (wired, Some(*hook))).collect();
+        moves.iter().map(|one| (&one.wired, Some(one.hook))).collect();
     let (after, _) = proposal.vet(to, &written, view)?;
     let (disk, source) = (proposal.plan.disk(), after.source(&to.settings).ok_or_else(Error::stale)?);
-    for (hook, (wired, _)) in &moves {
+    for Move { hook, wired } in &moves {
         proposal.carry_consent(hook, &Hook::proposed(source, wired), &disk);
     }
-    if moves.iter().any(|(_, (_, left))| !left.is_empty()) {
+    if !luggage.left.is_empty() {
         proposal.warn_if_split(to, &folder);
     }
     proposal.outcome.push(format!("Moved {} to the {} scope.", title(&hooks), to.scope));

@@ -6,44 +6,39 @@ use super::{
     selection::Selection,
 };
 use crate::{
+    change::Plan,
     error::Result,
-    settings::{Scope, View},
+    settings::{Hook, Scope, Target, View},
 };
+
+/// A user hook that runs a project's script does not own it.
+fn owns(target: &Target, script: &Path) -> bool {
+    script.starts_with(target.root())
+        || target.scope == Scope::User && !script.starts_with(&target.workspace.project)
+}
+
+/// Deletes the scripts of removed hooks, where that loses nothing.
+fn delete_scripts<'a>(
+    plan: &mut Plan,
+    target: &Target,
+    removed: impl Iterator<Item = &'a Hook>,
+) -> Result<()> {
+    let scripts: BTreeSet<&Path> = removed.flat_map(|hook| hook.command().scripts()).collect();
+    let owned = scripts.into_iter().filter(|script| owns(target, script) && script.is_file());
+    let (installed, others): (Vec<_>, Vec<_>) =
+        owned.map(Path::to_owned).partition(|script| plan.is_installed_and_unedited(script));
+    let used = plan.retire(target, &installed)?;
+    plan.note_kept(target, &used, "another hook uses it");
+    plan.note_kept(target, &others, "hookman deletes only scripts that it installed and that are unedited");
+    Ok(())
+}
 
 pub fn propose(view: &View, selection: &Selection, force: bool) -> Result<Proposal> {
     let (hooks, mut proposal) = (selection.resolve(view)?, Proposal::new(force));
     let files = by_file(hooks.iter().map(|hook| (*hook, None)), |(hook, _)| hook);
     files.iter().try_for_each(|(target, edits)| rewire(&mut proposal.plan, target, edits))?;
     for (target, edits) in &files {
-        // A user hook that runs a project's script does not own it.
-        let is_ours = |script: &&Path| {
-            if target.scope == Scope::User {
-                !script.starts_with(&view.workspace.project) || script.starts_with(target.root())
-            } else {
-                script.starts_with(target.root())
-            }
-        };
-        let scripts: BTreeSet<&Path> = edits
-            .iter()
-            .flat_map(|(hook, _)| hook.command().scripts())
-            .filter(is_ours)
-            .filter(|script| script.is_file())
-            .collect();
-        let (installed, own): (Vec<_>, Vec<_>) = scripts
-            .into_iter()
-            .map(Path::to_owned)
-            .partition(|script| proposal.plan.is_installed_and_unedited(script));
-        for kept in proposal.plan.retire(target, &installed)? {
-            proposal
-                .plan
-                .note(format!("{} stays, because another hook uses it.", view.workspace.show(&kept)));
-        }
-        for kept in own.iter().take(3) {
-            proposal.plan.note(format!(
-                "{} stays: hookman deletes only scripts that it installed and that are unedited.",
-                view.workspace.show(kept)
-            ));
-        }
+        delete_scripts(&mut proposal.plan, target, edits.iter().map(|(hook, _)| *hook))?;
     }
     proposal.outcome.push(format!("Removed {}.", title(&hooks)));
     proposal.hints.push(("undo it", "hookman revert".into()));

@@ -7,6 +7,7 @@ use crate::{
     error::{Error, Result},
     protocol::wiring::Place,
     settings::{Hook, Target, Why, Wired},
+    text::count,
 };
 
 /// The hooks of each settings file.
@@ -60,17 +61,39 @@ pub fn rewire(plan: &mut Plan, target: &Target, edits: &[(&Hook, Option<Wired>)]
             sidecar.descriptions.extend(new.as_ref().map(|new| new.id(target.scope)).zip(description));
         }
         Ok(())
-    })
+    })?;
+    // With its last disabled hook, the `{}` that `disable` left of a file of hookman's making goes too.
+    if wired.is_empty()
+        && plan.read(&target.sidecar())?.is_none()
+        && let Ok(edit) = WiringEdit::open(plan, target)
+    {
+        edit.restoring_vacancies()?.save(plan)?;
+    }
+    Ok(())
 }
 
 /// An empty text removes the description.
 pub fn describe(plan: &mut Plan, target: &Target, wired: &Wired, description: Option<&str>) -> Result<()> {
-    let Some(description) = description else { return Ok(()) };
+    describe_all(plan, target, description.map(|description| (wired, description)))
+}
+
+/// The same for many hooks, in one pass over `hookman.json`.
+pub fn describe_all<'a>(
+    plan: &mut Plan,
+    target: &Target,
+    descriptions: impl IntoIterator<Item = (&'a Wired, &'a str)>,
+) -> Result<()> {
+    let mut descriptions = descriptions.into_iter().peekable();
+    if descriptions.peek().is_none() {
+        return Ok(());
+    }
     plan.edit_sidecar(target, |sidecar| {
-        match description {
-            "" => sidecar.descriptions.remove(&wired.id(target.scope)),
-            _ => sidecar.descriptions.insert(wired.id(target.scope), description.to_owned()),
-        };
+        for (wired, description) in descriptions {
+            match description {
+                "" => sidecar.descriptions.remove(&wired.id(target.scope)),
+                _ => sidecar.descriptions.insert(wired.id(target.scope), description.to_owned()),
+            };
+        }
         Ok(())
     })
 }
@@ -79,6 +102,6 @@ pub fn describe(plan: &mut Plan, target: &Target, wired: &Wired, description: Op
 pub fn title(hooks: &[&Hook]) -> String {
     match hooks {
         [hook] => format!("{} on {}", hook.name(), hook.event_name),
-        _ => crate::text::count(hooks.len(), "hook"),
+        _ => count(hooks.len(), "hook"),
     }
 }

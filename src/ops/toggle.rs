@@ -37,7 +37,7 @@ pub fn disable(view: &View, selection: &Selection, force: bool) -> Result<Propos
         selection.resolve(view)?.into_iter().partition(|hook| hook.parked_in.is_none());
     let mut proposal = Proposal::new(force);
     for (target, mut hooks) in by_file(hooks.iter().copied(), |hook| hook) {
-        let mut edit = WiringEdit::open(&mut proposal.plan, &target)?;
+        let mut edit = WiringEdit::open(&mut proposal.plan, &target)?.restoring_vacancies_within_file()?;
         proposal.plan.require_unchanged(&hooks[0].source)?;
         hooks.sort_by_key(|hook| std::cmp::Reverse(hook.place));
         let mut copies: HashMap<Wired, usize> = HashMap::new();
@@ -67,34 +67,17 @@ pub fn enable(view: &View, selection: &Selection, force: bool) -> Result<Proposa
         selection.resolve(view)?.into_iter().partition(|hook| hook.parked_in.is_some());
     let mut proposal = Proposal::new(force);
     for (target, hooks) in by_file(hooks.iter().copied(), |hook| hook) {
-        let mut edit = WiringEdit::open(&mut proposal.plan, &target)?;
+        let mut edit = WiringEdit::open(&mut proposal.plan, &target)?.restoring_vacancies_within_file()?;
         let chosen: HashSet<usize> = hooks
             .iter()
             .filter_map(|hook| if let Some(Why::Disabled(index)) = hook.why { Some(index) } else { None })
             .collect();
         let present: HashSet<Wired> =
             view.hooks_of(&target.settings).filter(|hook| hook.place.is_some()).map(Hook::wired).collect();
-        proposal.plan.edit_sidecar(&target, |sidecar| {
-            // Each recorded position holds for the file as it was then. So the later ones go back first, newest
-            // first, and those that stay disabled are then taken out again.
-            let first = chosen.iter().copied().min().unwrap_or_default().min(sidecar.disabled.len());
-            let later: Vec<(usize, Parked)> = (first..).zip(sidecar.disabled.split_off(first)).collect();
-            // One that a merge has brought back meanwhile would then stand there twice.
-            let is_absent = |parked: &Parked| !present.contains(&parked.wired) || parked.has_twin;
-            later
-                .iter()
-                .rev()
-                .filter(|(_, parked)| is_absent(parked))
-                .try_for_each(|(_, parked)| edit.restore(&parked.wired, parked.layout.as_ref()))?;
-            let (staying, untouched): (Vec<Parked>, Vec<Parked>) = later
-                .into_iter()
-                .filter(|(index, _)| !chosen.contains(index))
-                .map(|(_, parked)| parked)
-                .partition(is_absent);
-            sidecar.disabled.extend(untouched);
-            sidecar.disabled.extend(park_again(&mut edit, staying)?);
-            Ok(())
-        })?;
+        proposal.plan.require_unchanged(&hooks[0].source)?;
+        proposal
+            .plan
+            .edit_sidecar(&target, |sidecar| unpark(&mut edit, &mut sidecar.disabled, &chosen, &present))?;
         edit.save(&mut proposal.plan)?;
     }
     report(&mut proposal, "Enabled", &hooks, &already);
@@ -106,6 +89,28 @@ pub fn enable(view: &View, selection: &Selection, force: bool) -> Result<Proposa
         ));
     }
     proposal.finished(&view.workspace)
+}
+
+/// Puts the `chosen` records back. Each recorded position holds for the file as it was then, so the later
+/// ones go back too, newest first, and those that stay disabled are then taken out again.
+fn unpark(
+    edit: &mut WiringEdit,
+    disabled: &mut Vec<Parked>,
+    chosen: &HashSet<usize>,
+    present: &HashSet<Wired>,
+) -> Result<()> {
+    let first = chosen.iter().copied().min().unwrap_or_default().min(disabled.len());
+    let later = disabled.split_off(first);
+    // One that a merge has brought back meanwhile would then stand there twice.
+    let is_absent = |parked: &Parked| parked.has_twin || !present.contains(&parked.wired);
+    for parked in later.iter().rev().filter(|parked| is_absent(parked)) {
+        edit.restore(&parked.wired, parked.layout.as_ref())?;
+    }
+    let staying = (first..).zip(later).filter(|(index, _)| !chosen.contains(index)).map(|(_, parked)| parked);
+    let (restored, untouched): (Vec<Parked>, Vec<Parked>) = staying.partition(is_absent);
+    disabled.extend(untouched);
+    disabled.extend(park_again(edit, restored)?);
+    Ok(())
 }
 
 fn park_again(edit: &mut WiringEdit, staying: Vec<Parked>) -> Result<Vec<Parked>> {

@@ -61,6 +61,17 @@ pub struct Layout {
     pub cut: Cut,
 }
 
+impl Layout {
+    /// The position of the hook's group among those of its event, if the event had others.
+    pub fn group_index(&self) -> Option<usize> {
+        match &self.parent[..] {
+            [_, _] => Some(self.cut.index),
+            [_, _, group, _] => group.parse().ok(),
+            _ => None,
+        }
+    }
+}
+
 /// What syncs from one project have put here.
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

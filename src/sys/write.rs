@@ -9,8 +9,8 @@ use std::{
 
 use super::{disk::Content, paths, platform};
 
-/// The temporary file beside `path`. Its name is predictable, so that a later run can clear it after a crash.
-pub fn staging_path(path: &Path, tag: u64) -> PathBuf {
+/// The temporary file beside `path`. Its name follows from `tag`, so that a later run can clear it after a crash.
+pub fn staging_path(path: &Path, tag: u32) -> PathBuf {
     path.with_file_name(format!(".{}.hookman-{tag}.tmp", paths::file_name(path)))
 }
 

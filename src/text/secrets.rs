@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use super::private_values::private_values;
+
+pub const MASK: &str = "***";
+
 /// A credential in a command or URL.
 pub struct Token {
     pub span: Range<usize>,
@@ -33,9 +37,24 @@ const ISSUER_PREFIXES: &[&str] = &[
     "pypi-",
     "eyJ",
 ];
-const SECRET_NAME_ENDINGS: &[&str] =
-    &["token", "secret", "password", "passwd", "key", "auth", "authorization", "credentials", "signature"];
-const SECRET_NAMES: &[&str] = &["pass", "sig", "cookie"];
+const SECRET_NAME_ENDINGS: &[&str] = &[
+    "token",
+    "secret",
+    "password",
+    "passwd",
+    "passphrase",
+    "authorization",
+    "credentials",
+    "signature",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "authkey",
+];
+/// These also end ordinary words, such as `monkey` and `bypass`, so they count only as a whole last word.
+const SECRET_LAST_WORDS: &[&str] = &["key", "auth", "pass", "pat", "sig", "cookie"];
+const AUTHORIZATION_SCHEMES: &[&str] = &["bearer", "basic", "token", "bot", "apikey"];
 const WEBHOOK_PATHS: &[&str] = &["hooks.slack.com/services/", "/api/webhooks/", "api.telegram.org/bot"];
 
 fn is_word_byte(byte: u8) -> bool {
@@ -47,12 +66,22 @@ fn looks_generated(value: &str) -> bool {
     value.len() >= 8 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !value.contains(' ')
 }
 
-fn is_secret_name(word: &str) -> bool {
+fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// A word of a sentence, as in "Bearer tokens must not be logged".
+fn is_prose(value: &str) -> bool {
+    value.len() < 12
+        && value.trim_end_matches(['.', ':', '!', '?']).bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+}
+
+fn is_secret_name(name: &str) -> bool {
     let ends_with = |ending: &&str| {
-        word.len() >= ending.len() && word[word.len() - ending.len()..].eq_ignore_ascii_case(ending)
+        name.len() >= ending.len() && name[name.len() - ending.len()..].eq_ignore_ascii_case(ending)
     };
     SECRET_NAME_ENDINGS.iter().any(ends_with)
-        || SECRET_NAMES.iter().any(|name| name.eq_ignore_ascii_case(word))
+        || name.rsplit(['_', '-']).next().is_some_and(|last| is_one_of(last, SECRET_LAST_WORDS))
 }
 
 /// Where the unquoted value that starts at `start` ends.
@@ -64,9 +93,14 @@ fn value_end(text: &str, start: usize) -> usize {
 /// The literal value at `start`, inside any quotes. A variable or a path is no secret.
 fn literal_value(text: &str, start: usize) -> Option<Range<usize>> {
     let start = text.len() - text[start..].trim_start_matches(['"', '\'', '\\']).len();
-    let end = match text[..start].ends_with('\'') {
-        true => text[start..].find(['\'', '"', '\n']).map_or(text.len(), |length| start + length),
-        false => value_end(text, start),
+    let up_to = |ends: &[char]| text[start..].find(ends).map_or(text.len(), |length| start + length);
+    let end = match &text[..start] {
+        before if before.ends_with('\'') => up_to(&['\'', '"', '\n']),
+        // A quote that is followed by punctuation closes a string, and opens no value.
+        before if before.ends_with('"') && text[start..].starts_with(char::is_alphanumeric) => {
+            up_to(&['"', '\\', '\n'])
+        }
+        _ => value_end(text, start),
     };
     let value = &text[start..end];
     let plain =
@@ -89,9 +123,17 @@ fn in_url(text: &str, start: usize) -> Option<Token> {
     literal.then(|| Token { span: start + span.start..start + span.end, certain: true })
 }
 
+/// What follows the `Bearer` or `Basic` that starts a header's value.
+fn after_scheme(value: &str) -> Option<&str> {
+    let value = value.trim_start_matches(['"', '\\']);
+    let (scheme, rest) = value.split_at(value.bytes().take_while(u8::is_ascii_alphabetic).count());
+    rest.strip_prefix(' ').filter(|_| is_one_of(scheme, AUTHORIZATION_SCHEMES))
+}
+
 /// The secret that the word at `word` is, or introduces.
 fn token_at(text: &str, word: Range<usize>) -> Option<Token> {
-    let (name, rest) = (&text[word.clone()], &text[word.end..]);
+    let (before, name, rest) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
+    let is_flag = name.starts_with("--");
     let introduced = |skip: usize, only_generated: bool| {
         let span = literal_value(text, word.end + skip)?;
         let certain = looks_generated(&text[span.clone()]);
@@ -106,15 +148,27 @@ fn token_at(text: &str, word: Range<usize>) -> Option<Token> {
     }
     match rest.as_bytes().first()? {
         b':' if rest.starts_with("://") => in_url(text, word.end + 3),
-        b'=' if is_secret_name(name) => introduced(1, false),
+        // A bare `key=value` is a secret in a URL's query, and elsewhere mostly not.
+        b'=' if is_secret_name(name) => {
+            introduced(1, is_one_of(name, SECRET_LAST_WORDS) && !before.ends_with(['?', '&']))
+        }
+        // In exec form, the value is the next string of `args`.
+        b'"' if is_flag && is_secret_name(name) => {
+            let value = rest[1..].trim_start().strip_prefix(',')?.trim_start();
+            introduced(rest.len() - value.len(), false)
+        }
         b':' | b'"' | b'\\' if is_secret_name(name) => {
             let value = rest.trim_start_matches(['"', '\\']).strip_prefix(':')?.trim_start_matches(' ');
-            let header = name.contains('-') && !name.starts_with('-');
-            introduced(rest.len() - value.len(), !header)
+            let is_header = name.contains('-') && !name.starts_with('-')
+                || matches!(name, "Cookie" | "Authorization") && before.ends_with(['"', '\'']);
+            match after_scheme(value) {
+                Some(credential) => introduced(rest.len() - credential.len(), false),
+                None => introduced(rest.len() - value.len(), !is_header),
+            }
         }
-        b' ' if name.starts_with("--") && is_secret_name(name) => introduced(1, false),
-        b' ' if name.eq_ignore_ascii_case("bearer") || text[..word.start].ends_with("uthorization: ") => {
-            introduced(1, false)
+        b' ' if is_flag && is_secret_name(name) => introduced(1, false),
+        b' ' if name.eq_ignore_ascii_case("bearer") => {
+            introduced(1, false).filter(|token| !is_prose(&text[token.span.clone()]))
         }
         b' ' if matches!(name, "-u" | "--user") => {
             let login = literal_value(text, word.end + 1)?;
@@ -140,49 +194,10 @@ pub fn tokens(text: &str) -> Vec<Token> {
     found
 }
 
-/// The values under `env` and `headers` in JSON text. It reads a broken file too, which a parser would not.
-fn private_values(text: &str) -> Vec<Range<usize>> {
-    let (bytes, mut found) = (text.as_bytes(), Vec::new());
-    let (mut at, mut depth, mut key, mut is_value) = (0, 0_usize, "", false);
-    while let Some(&byte) = bytes.get(at) {
-        let start = at;
-        at += 1;
-        match byte {
-            b'"' | b'\'' => {
-                while bytes.get(at).is_some_and(|&next| next != byte && next != b'\n') {
-                    at += if bytes[at] == b'\\' { 2 } else { 1 };
-                }
-                at = at.min(bytes.len());
-                key = &text[start + 1..at];
-                // A disabled hook's text is kept as JSON inside a string.
-                if (depth > 0 && is_value && !key.is_empty()) || key.contains("\\\"headers\\\"") {
-                    found.push(start + 1..at);
-                }
-                (at, is_value) = (at + 1, false);
-            }
-            b'{' if depth > 0 || matches!(key, "env" | "headers") => (depth, is_value) = (depth + 1, false),
-            b'}' => (depth, key) = (depth.saturating_sub(1), ""),
-            b':' => is_value = true,
-            b',' => (key, is_value) = ("", false),
-            _ if is_word_byte(byte) => {
-                at += bytes[at..].iter().take_while(|&&next| is_word_byte(next)).count();
-                key = &text[start..at];
-                if depth > 0 && is_value && !matches!(key, "true" | "false" | "null") {
-                    found.push(start..at);
-                }
-            }
-            _ => {}
-        }
-    }
-    found
-}
-
 /// Every span to mask, sorted and disjoint.
 pub fn spans(text: &str) -> Vec<Range<usize>> {
     let mut all: Vec<_> = tokens(text).into_iter().map(|token| token.span).collect();
-    if text.contains('{') {
-        all.extend(private_values(text));
-    }
+    all.extend(private_values(text));
     all.sort_by_key(|span| span.start);
     all.dedup_by(|next, kept| {
         let overlaps = next.start <= kept.end;
@@ -192,4 +207,16 @@ pub fn spans(text: &str) -> Vec<Range<usize>> {
         overlaps
     });
     all
+}
+
+/// A part of the text, without the secrets in it. No line break is lost, so lines keep their numbers.
+pub fn hide(text: &str, part: Range<usize>, secrets: &[Range<usize>]) -> String {
+    let (mut masked, mut at) = (String::with_capacity(part.len()), part.start);
+    let first = secrets.partition_point(|secret| secret.end <= part.start);
+    for secret in secrets[first..].iter().take_while(|secret| secret.start < part.end && !part.is_empty()) {
+        let (start, end) = (secret.start.max(at), secret.end.min(part.end));
+        masked.extend([&text[at..start], MASK].into_iter().chain(text[start..end].matches('\n')));
+        at = end;
+    }
+    masked + &text[at..part.end]
 }

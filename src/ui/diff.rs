@@ -3,10 +3,15 @@
 use std::time::Duration;
 
 use anstyle::Style;
-use similar::{ChangeTag, TextDiff, udiff::UnifiedHunkHeader};
+use serde_json::json;
+use similar::{ChangeTag, DiffOp, TextDiff, udiff::UnifiedHunkHeader};
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Ui, mask};
-use crate::{change::FileChange, settings::Workspace, text::decode};
+use crate::{
+    change::{FileChange, summary},
+    settings::Workspace,
+    text::decode,
+};
 
 const LONG_LINE: usize = 400;
 const MARGIN: usize = 60;
@@ -37,51 +42,63 @@ fn narrow(old: &str, new: &str) -> (String, String) {
     (cut(old), cut(new))
 }
 
+/// The lines of one side as they are compared, and as they are shown.
+struct Side<'a> {
+    lines: Vec<&'a str>,
+    shown: Vec<&'a str>,
+}
+
+impl<'a> Side<'a> {
+    fn new(text: &'a str, masked: &'a str) -> Self {
+        Self { lines: text.split_inclusive('\n').collect(), shown: masked.split_inclusive('\n').collect() }
+    }
+
+    fn shown_line(&self, index: Option<usize>) -> &'a str {
+        index.and_then(|index| self.shown.get(index)).copied().unwrap_or_default()
+    }
+}
+
+/// The two sides of an operation that replaces one long line, cut to where they differ.
+fn narrowed(operation: &DiffOp, old: &Side, new: &Side) -> Option<(String, String)> {
+    match (old.shown.get(operation.old_range())?, new.shown.get(operation.new_range())?) {
+        ([old], [new]) if old.len() > LONG_LINE && old != new => Some(narrow(old, new)),
+        _ => None,
+    }
+}
+
 impl Ui {
     /// The hunks, as safe lines. Secrets are compared as they are, and shown masked.
     pub(super) fn hunks(&self, file: &FileChange) -> Vec<(Style, String)> {
-        let (old, new) = (decode(FileChange::bytes(&file.before)), decode(FileChange::bytes(&file.after)));
-        if old.contains('\0') || new.contains('\0') {
+        let (old_text, new_text) =
+            (decode(FileChange::bytes(&file.before)), decode(FileChange::bytes(&file.after)));
+        if old_text.contains('\0') || new_text.contains('\0') {
             return vec![(DIM, "binary content differs".into())];
         }
-        let (old_masked, new_masked) = (self.mask(&old), self.mask(&new));
-        let lines = |text| -> Vec<&str> { str::split_inclusive(text, '\n').collect() };
-        let (old_lines, new_lines, old_shown, new_shown) =
-            (lines(&old), lines(&new), lines(&old_masked), lines(&new_masked));
-        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old_lines, &new_lines);
+        let (old_masked, new_masked) = (self.mask(&old_text), self.mask(&new_text));
+        let (old, new) = (Side::new(&old_text, &old_masked), Side::new(&new_text, &new_masked));
+        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old.lines, &new.lines);
         // A carriage return is shown only where it is what changed.
-        let line_ends_differ =
-            file.before.is_some() && file.after.is_some() && old.contains('\r') != new.contains('\r');
+        let line_ends_differ = file.before.is_some()
+            && file.after.is_some()
+            && old_text.contains('\r') != new_text.contains('\r');
         let mut out = Vec::new();
         for hunk in diff.grouped_ops(3) {
             out.push((CYAN, UnifiedHunkHeader::new(&hunk).to_string()));
             for operation in &hunk {
-                let only = |shown: &[&'_ str], range: std::ops::Range<usize>| {
-                    shown
-                        .get(range)
-                        .and_then(|lines| if let [line] = lines { Some((*line).to_owned()) } else { None })
-                };
-                let long = only(&old_shown, operation.old_range())
-                    .zip(only(&new_shown, operation.new_range()))
-                    .filter(|(old, new)| old.len() > LONG_LINE && old != new);
-                let narrowed = long.map(|(old, new)| narrow(&old, &new));
+                let narrowed = narrowed(operation, &old, &new);
                 for change in diff.iter_changes(operation) {
-                    let shown = |lines: &[&str], index: Option<usize>| {
-                        index.and_then(|index| lines.get(index)).copied().unwrap_or_default().to_owned()
-                    };
                     let (style, sign, text) = match (change.tag(), &narrowed) {
-                        (ChangeTag::Equal, _) => (PLAIN, ' ', shown(&new_shown, change.new_index())),
-                        (ChangeTag::Delete, Some((old, _))) => (RED, '-', old.clone()),
-                        (ChangeTag::Insert, Some((_, new))) => (GREEN, '+', new.clone()),
-                        (ChangeTag::Delete, None) => (RED, '-', shown(&old_shown, change.old_index())),
-                        (ChangeTag::Insert, None) => (GREEN, '+', shown(&new_shown, change.new_index())),
+                        (ChangeTag::Equal, _) => (PLAIN, ' ', new.shown_line(change.new_index())),
+                        (ChangeTag::Delete, Some((old, _))) => (RED, '-', old.as_str()),
+                        (ChangeTag::Insert, Some((_, new))) => (GREEN, '+', new.as_str()),
+                        (ChangeTag::Delete, None) => (RED, '-', old.shown_line(change.old_index())),
+                        (ChangeTag::Insert, None) => (GREEN, '+', new.shown_line(change.new_index())),
                     };
                     let text = text.trim_end_matches(|c| c == '\n' || c == '\r' && !line_ends_differ);
                     out.push((style, format!("{sign}{}", mask::disarm(text, true))));
-                    out.extend(
-                        (!change.value().ends_with('\n'))
-                            .then(|| (DIM, "\\ No newline at end of file".into())),
-                    );
+                    if !change.value().ends_with('\n') {
+                        out.push((DIM, "\\ No newline at end of file".into()));
+                    }
                 }
             }
         }
@@ -128,11 +145,13 @@ impl Ui {
     pub fn diff(&self, heading: &str, number: Option<u64>, files: &[FileChange], workspace: &Workspace) {
         let mut files: Vec<&FileChange> = files.iter().collect();
         files.sort_by_key(|file| file.role as u8);
-        let summary = crate::change::summary::lines(&files);
+        let summary = summary::lines(&files);
         if self.json {
             let summary: Vec<_> = summary.iter().map(|line| self.mask(line)).collect();
             let paths: Vec<_> = files.iter().map(|file| file.path.to_string_lossy()).collect();
-            return self.print_json(&serde_json::json!({"change": number, "summary": summary, "files": paths, "diff": self.patch_text(&files, workspace)}));
+            let diff = self.patch_text(&files, workspace);
+            return self
+                .print_json(&json!({"change": number, "summary": summary, "files": paths, "diff": diff}));
         }
         self.line(self.paint(BOLD, self.inline(heading)));
         summary.iter().for_each(|line| self.line(format_args!("  {}", self.inline(line))));

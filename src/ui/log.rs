@@ -1,3 +1,5 @@
+use std::{borrow::Cow, path::PathBuf};
+
 use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
 
@@ -16,8 +18,8 @@ use crate::{
 struct ChangeJson<'a> {
     number: u64,
     time: Timestamp,
-    command: std::borrow::Cow<'a, str>,
-    files: &'a [std::path::PathBuf],
+    command: Cow<'a, str>,
+    files: &'a [PathBuf],
     outside: bool,
     reverted: bool,
     reverts: Option<u64>,
@@ -32,7 +34,30 @@ pub fn local_time(record: &Record, zone: &TimeZone) -> String {
     zone.to_datetime(record.time).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
+/// The files of a change, wiring first. Of many, only two.
+fn file_names(record: &Record, workspace: &Workspace) -> String {
+    let mut files: Vec<&PathBuf> = record.files.iter().collect();
+    files.sort_by_key(|file| !record.settings.contains(file));
+    let shown = if files.len() > 3 { 2 } else { files.len() };
+    let more = (shown < files.len()).then(|| format!("{} more", files.len() - shown));
+    listed(files[..shown].iter().map(|file| workspace.show(file)).chain(more), "and")
+}
+
 impl Ui {
+    fn log_row(&self, record: &Record, reverted: bool, zone: &TimeZone) -> Vec<Cell<'static>> {
+        let mut what = self.inline(&record.command).into_owned();
+        if let Some(number) = record.reverts.filter(|number| !what.ends_with(&format!(" {number}"))) {
+            what += &format!("  (undoes {number})");
+        }
+        let (style, mark) = match (reverted, record.is_outside()) {
+            (true, _) => (DIM, "  (reverted)"),
+            (false, true) => (YELLOW, ""),
+            (false, false) => (PLAIN, ""),
+        };
+        let (number, time) = (record.number.to_string(), local_time(record, zone));
+        vec![(BOLD, number.into()), (DIM, time.into()), (style, (what + mark).into())]
+    }
+
     pub fn log(&self, listing: &Listing, workspace: &Workspace) {
         if self.json {
             let changes = Each(listing.records.iter().map(|(record, reverted)| {
@@ -55,46 +80,13 @@ impl Ui {
             );
         }
         let zone = TimeZone::system();
-        let row = |(record, reverted): &(Record, bool)| -> Vec<Cell> {
-            let undoes = record
-                .reverts
-                .filter(|number| !record.command.ends_with(&format!(" {number}")))
-                .map_or(String::new(), |number| format!("  (undoes {number})"));
-            let what = format!(
-                "{}{undoes}{}",
-                self.inline(&record.command),
-                if *reverted { "  (reverted)" } else { "" }
-            );
-            let style = if *reverted {
-                DIM
-            } else if record.is_outside() {
-                YELLOW
-            } else {
-                PLAIN
-            };
-            vec![
-                (BOLD, record.number.to_string().into()),
-                (DIM, local_time(record, &zone).into()),
-                (style, what.into()),
-            ]
-        };
+        let row = |(record, reverted): &(Record, bool)| self.log_row(record, *reverted, &zone);
         let rows: Vec<Vec<Cell>> = listing.records.iter().map(row).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[20, 20]);
         for (row, (record, _)) in rows.iter().zip(&listing.records) {
             self.row_in_full("", &columns, row, 4);
-            let more = (record.files.len() > 3).then(|| format!("{} more", record.files.len() - 2));
-            let names = record
-                .files
-                .iter()
-                .rev()
-                .take(if more.is_some() { 2 } else { 3 })
-                .map(|file| workspace.show(file))
-                .chain(more);
-            self.row(
-                "",
-                &columns,
-                &[(PLAIN, "".into()), (PLAIN, "".into()), (DIM, self.inline(&listed(names, "and")))],
-            );
+            let files = file_names(record, workspace);
+            self.row("", &columns, &[(PLAIN, "".into()), (PLAIN, "".into()), (DIM, self.inline(&files))]);
         }
         if listing.has_more {
             self.line(self.paint(DIM, "There are older changes: `hookman log --all` shows them."));

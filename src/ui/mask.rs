@@ -1,22 +1,22 @@
 //! Keeps secrets and escape codes off the screen.
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, path::Path};
 
 use crate::{
     json::Node,
     settings::View,
-    text::secrets::{spans, tokens},
+    text::secrets::{MASK, spans, tokens},
 };
 
-const MASK: &str = "***";
+pub use crate::text::secrets::hide;
+
 /// Shorter values, such as `1` or `debug`, would blot out ordinary words.
 const SHORTEST_KNOWN: usize = 6;
 
 /// The `env` values, header values and tokens of a view, longest first.
 pub fn known_secrets(view: &View) -> Vec<String> {
     let is_path = |value: &String| {
-        value.starts_with('/')
-            && value.split(':').next().is_some_and(|path| std::path::Path::new(path).exists())
+        value.starts_with('/') && value.split(':').next().is_some_and(|path| Path::new(path).exists())
     };
     let mut secrets: Vec<String> =
         view.env().map(|(.., value)| value).filter(|value| !is_path(value)).collect();
@@ -38,18 +38,6 @@ pub fn known_secrets(view: &View) -> Vec<String> {
     secrets.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
     secrets.dedup();
     secrets
-}
-
-/// A part of the text, without the secrets in it. No line break is lost, so lines keep their numbers.
-pub fn hide(text: &str, part: Range<usize>, secrets: &[Range<usize>]) -> String {
-    let (mut masked, mut at) = (String::with_capacity(part.len()), part.start);
-    let first = secrets.partition_point(|secret| secret.end <= part.start);
-    for secret in secrets[first..].iter().take_while(|secret| secret.start < part.end && !part.is_empty()) {
-        let (start, end) = (secret.start.max(at), secret.end.min(part.end));
-        masked.extend([&text[at..start], MASK].into_iter().chain(text[start..end].matches('\n')));
-        at = end;
-    }
-    masked + &text[at..part.end]
 }
 
 pub fn mask<'a>(text: &'a str, known: &[String]) -> Cow<'a, str> {
