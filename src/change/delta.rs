@@ -48,6 +48,13 @@ impl Version {
         keys.filter(|key| old.get(*key) != new.get(*key)).cloned().collect()
     }
 
+    /// Nothing of `earlier` is left, no setting and no hook, as when an installer writes the file afresh.
+    pub fn wipes(&self, earlier: &Self) -> bool {
+        let mut keys = earlier.document.root.iter().flat_map(Node::members).map(|member| &*member.key);
+        keys.all(|key| key == "hooks" || self.document.get(key).is_none())
+            && pair(&earlier.hooks, &self.hooks).became.iter().all(Option::is_none)
+    }
+
     /// It is strict JSON and an object, or blank.
     pub fn is_editable(&self) -> bool {
         self.document.errors.is_empty() && self.document.root.as_ref().is_none_or(Node::is_object)

@@ -141,7 +141,8 @@ impl Seen {
     /// Removes the folders that hookman made above a deleted file, as far as they are empty.
     pub fn prune_above(&mut self, deleted: &Path) {
         for folder in deleted.ancestors().skip(1) {
-            if !self.folders.contains(folder) || fs::remove_dir(folder).is_err() {
+            // One that is gone already may have been removed just before a crash.
+            if !self.folders.contains(folder) || fs::remove_dir(folder).is_err() && folder.exists() {
                 return;
             }
             self.folders.remove(folder);

@@ -15,6 +15,7 @@ use crate::{
     json::{self, Editor},
     protocol::wiring::{Dialect, Wiring},
     settings::Wired,
+    text::listed_code,
 };
 
 impl Undo<'_> {
@@ -25,9 +26,12 @@ impl Undo<'_> {
         }
         let [before, after, now] = [&self.file.before, &self.file.after, &self.current].map(Version::of);
         let changed = before.settings_that_differ(&after);
-        // An outside edit may have changed permissions too, and those are not ours to take back.
-        let only_wiring = changed.iter().all(|key| key == SWITCH) || self.file.after.is_none();
-        if self.is_untouched() && only_wiring {
+        // An outside edit may have changed permissions too. Those are not ours to take back, unless it wiped them.
+        let is_wipe = after.wipes(&before);
+        let (undone, kept): (Vec<String>, Vec<String>) = changed
+            .into_iter()
+            .partition(|key| !outside || key == SWITCH || is_wipe && before.document.get(key).is_some());
+        if self.is_untouched() && kept.is_empty() {
             return self.text();
         }
         let is_regular = [&before, &after, &now].iter().all(|version| version.is_editable())
@@ -42,12 +46,16 @@ impl Undo<'_> {
         }
         let mut edit = WiringEdit::of(self.plan.read_settings(self.target)?)?.restoring_vacancies()?;
         self.hooks(&mut edit, &before, &after, &now)?;
-        for key in changed.iter().filter(|key| !outside || *key == SWITCH) {
+        for key in &undone {
             let [wanted, base, current] = [&before, &after, &now].map(|version| version.setting(key));
             let show = |value: &Option<Value>| json!({ key: value }).to_string();
             let merged = json::merge(base.as_ref(), wanted.as_ref(), current.as_ref())
                 .ok_or_else(|| self.conflict(&format!("`{key}`"), &show(&base), &show(&current)))?;
             edit.editor.set(std::slice::from_ref(key), merged.as_ref())?;
+        }
+        if !kept.is_empty() {
+            let keys = listed_code(&kept, "and");
+            self.plan.note(format!("That edit also changed {keys}. Only its changes to hooks are undone."));
         }
         edit.save(self.plan)
     }
