@@ -69,6 +69,16 @@ pub fn lines(script: &str) -> impl Iterator<Item = Line<'_>> {
     script.lines().map(str::trim).enumerate().filter(matters).map_while(read)
 }
 
+/// The items of a list in a header.
+pub fn split(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', ' ']).filter(|item| !item.is_empty())
+}
+
+/// The files that its `needs:` lines name.
+pub fn needs(script: &str) -> impl Iterator<Item = &str> {
+    lines(script).filter_map(|line| line.text.strip_prefix("needs:")).flat_map(split)
+}
+
 /// The first line of the header that is meant for people.
 pub fn description(script: &str) -> Option<&str> {
     let for_people = |text: &&str| {

@@ -3,7 +3,10 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{header, stamp};
+use super::{
+    header::{self, split},
+    stamp,
+};
 use crate::{
     error::{Error, Result},
     protocol::{
@@ -67,10 +70,6 @@ impl Parameter {
     }
 }
 
-fn split(list: &str) -> impl Iterator<Item = &str> {
-    list.split([',', ' ']).filter(|item| !item.is_empty())
-}
-
 impl Template {
     pub fn parse(file_name: &str, text: &str, origin: Origin) -> Self {
         let text = text.replace("\r\n", "\n");
@@ -88,7 +87,7 @@ impl Template {
             description: header::description(&text).unwrap_or_default().to_owned(),
             events: values("events").flat_map(split).map(str::to_owned).collect(),
             parameters: values("param").map(Parameter::parse).collect(),
-            needs: values("needs").flat_map(split).map(str::to_owned).collect(),
+            needs: header::needs(&text).map(str::to_owned).collect(),
             text,
             fields,
         }

@@ -16,6 +16,10 @@ use crate::{
 
 const VARIABLE: &str = "HOOKMAN_COMPLETE";
 
+/// Saved as `_hookman` in `$fpath`, the script is first run to answer a tab, and must not miss that one.
+const ZSH_AUTOLOAD: &str =
+    r#"if [[ $funcstack[1] == _hookman ]]; then _clap_dynamic_completer_hookman "$@"; fi"#;
+
 const EXAMPLES: &str = "\
 Examples:
   bash        echo 'source <(hookman completions bash)' >> ~/.bashrc
@@ -39,6 +43,9 @@ impl Args {
         });
         written.ok_or_else(|| Error::new(format!("there are no completions for {}", self.shell)))?;
         context.ui.line(String::from_utf8_lossy(&script).trim_end());
+        if self.shell == "zsh" {
+            context.ui.line(ZSH_AUTOLOAD);
+        }
         Ok(Exit::Done)
     }
 }

@@ -53,7 +53,7 @@ pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     put_new(plan, target, &folder.join(&cases.file_name), cases.text.as_bytes(), false)?;
     let vouched = install_helpers(plan, target, &folder, &code, &target.workspace.catalog())?;
     proposal.warn_if_split(target, &script);
-    proposal.hints.push(("edit it", share::word(&script, &target.workspace.cwd)));
+    proposal.hints.push(("edit it", share::word(&script, &share::shell_folder(&target.workspace))));
 
     let handler = command_handler(target.spell(&script));
     let wanted = Wanted { vouched, ..Wanted::new(event, event.guard.then_some("Bash"), handler, fields)? };

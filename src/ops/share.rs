@@ -16,11 +16,16 @@ use crate::{
 
 const IGNORE_FILE_LIMIT: u64 = 1 << 20;
 
-/// `-C DIR ` if hookman was pointed at another folder than the shell's. Git takes the same flag.
+/// Where the user's shell is. `-C` does not move that.
+pub(super) fn shell_folder(workspace: &Workspace) -> PathBuf {
+    env::current_dir().map_or_else(|_| workspace.cwd.clone(), |folder| paths::real(&folder))
+}
+
+/// `-C DIR ` if hookman was pointed at another folder. Git takes the same flag.
 pub(super) fn folder_flag(workspace: &Workspace) -> String {
-    match env::current_dir() {
-        Ok(shell) if paths::real(&shell) != workspace.cwd => format!("-C {} ", word(&workspace.cwd, &shell)),
-        _ => String::new(),
+    match shell_folder(workspace) {
+        shell if shell == workspace.cwd => String::new(),
+        shell => format!("-C {} ", word(&workspace.cwd, &shell)),
     }
 }
 

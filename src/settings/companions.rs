@@ -38,10 +38,27 @@ fn references(line: &str) -> Vec<String> {
         } else if word.starts_with("./") || word.starts_with("../") {
             found.extend(["js", "ts"].map(|extension| format!("{word}.{extension}")));
         } else if index > 0 && ["import", "from"].contains(&words[index - 1]) {
-            found.push(format!("{}.py", word.trim_start_matches('.').replace('.', "/")));
+            let module = word.trim_start_matches('.').replace('.', "/");
+            let packages = Path::new(&module).ancestors().filter(|package| package.file_name().is_some());
+            found.extend(packages.map(|package| format!("{}/__init__.py", package.display())));
+            found.push(module + ".py");
         }
     }
     found
+}
+
+/// The paths that a script's header and code may refer to, from its own folder or from `project`.
+fn candidates(script: &Path, text: &str, project: &Path) -> BTreeSet<PathBuf> {
+    let folder = paths::folder(script);
+    let mut found: Vec<PathBuf> = header::needs(text).map(|name| folder.join(name)).collect();
+    let may_refer = |line: &&str| line.contains(['.', '/']) || line.contains("import");
+    for line in text.lines().filter(may_refer).filter(|line| header::comment(line).is_none()) {
+        for name in references(line) {
+            found.extend(line.contains("CLAUDE_PROJECT_DIR").then(|| project.join(&name)));
+            found.push(folder.join(name));
+        }
+    }
+    found.iter().map(|path| paths::normalize(path)).collect()
 }
 
 /// The scripts, and every file that they name and that exists beside them or in `project`.
@@ -57,19 +74,10 @@ pub fn with_helpers<'a>(
         else {
             continue;
         };
-        let text = content.text();
-        let code = text
-            .lines()
-            .filter(|line| line.contains(['.', '/']) || line.contains("import"))
-            .filter(|line| header::comment(line).is_none());
-        for line in code {
-            let folders =
-                [Some(paths::folder(&script)), line.contains("CLAUDE_PROJECT_DIR").then_some(project)];
-            for name in references(line) {
-                let candidates = folders.iter().flatten().map(|folder| paths::normalize(&folder.join(&name)));
-                for path in candidates.filter(|path| disk.is_file(path)) {
-                    unread.extend(found.insert(path.clone()).then_some(path));
-                }
+        for path in candidates(&script, &content.text(), project) {
+            if !found.contains(&path) && disk.is_file(&path) {
+                found.insert(path.clone());
+                unread.push(path);
             }
         }
     }

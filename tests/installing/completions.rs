@@ -26,7 +26,7 @@ fn completes_on_tab(shell: &str, flags: &[&str], setup: &str) {
     command.args(flags).env("PS1", "ready> ");
     let mut session = on_terminal(command);
     session.exp_string("ready> ").unwrap();
-    session.send_line(&format!("{setup} source <(hookman completions {shell})")).unwrap();
+    session.send_line(setup).unwrap();
     for (line, expected) in CASES {
         session.exp_string("ready> ").unwrap();
         session.send_line(&format!("hookman {line}\t\x01printf '<%s>' ")).unwrap();
@@ -38,12 +38,19 @@ fn completes_on_tab(shell: &str, flags: &[&str], setup: &str) {
 
 #[test]
 fn bash_completes_events_templates_and_hooks() {
-    completes_on_tab("bash", &["--norc", "--noprofile"], "PROMPT_COMMAND=echo;");
+    completes_on_tab(
+        "bash",
+        &["--norc", "--noprofile"],
+        "PROMPT_COMMAND=echo; source <(hookman completions bash)",
+    );
 }
 
 #[test]
 fn zsh_completes_events_templates_and_hooks() {
-    completes_on_tab("zsh", &["-f"], "bindkey -e; precmd() { echo }; autoload -U compinit; compinit -u -D;");
+    let start = "bindkey -e; precmd() { echo }; autoload -U compinit";
+    completes_on_tab("zsh", &["-f"], &format!("{start}; compinit -u -D; source <(hookman completions zsh)"));
+    let saved = "hookman completions zsh > ~/_hookman; fpath=(~ $fpath)";
+    completes_on_tab("zsh", &["-f"], &format!("{start}; {saved}; compinit -u -D"));
 }
 
 #[test]

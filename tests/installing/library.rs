@@ -58,13 +58,16 @@ fn they_pass_in_the_personal_scopes_and_revert_to_nothing() {
 
 #[test]
 fn removing_them_leaves_nothing_behind() {
-    for scope in ["project", "user"] {
+    for scope in ["project", "user", "local"] {
         let sandbox = Sandbox::new();
         let before = sandbox.snapshot();
         for line in install_all(&sandbox, scope) {
             ok(&sandbox, &format!("remove --all {}", words(&line)[1]));
         }
-        before.assert_same(&sandbox.snapshot());
+        // Claude Code may write the local file again, so it stays excluded.
+        let mut left = before.differences(&sandbox.snapshot());
+        left.retain(|name| scope != "local" || name != ".git/info/exclude");
+        assert_eq!(left, [""; 0]);
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Request,
-    ledger::{file_hash, fingerprint},
+    ledger::{self, file_hash, fingerprint},
 };
 use crate::{
     error::{During, Error, Result},
@@ -28,8 +28,8 @@ pub struct Cargo<'v> {
     pub parcels: Vec<Parcel<'v>>,
     /// By their paths from the project's root.
     pub files: BTreeMap<PathBuf, File>,
-    /// The ids of all the source's hooks, carried this time or not. `--prune` spares these.
-    pub ids: HashSet<String>,
+    /// The keys of all the source's hooks, carried this time or not. `--prune` spares these.
+    pub keys: HashSet<String>,
     pub notes: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub struct Parcel<'v> {
     pub hook: &'v Hook,
     /// As a target gets it.
     pub wired: Wired,
-    pub id: String,
+    pub key: String,
     pub fingerprint: String,
     pub holds_secret: bool,
     /// Its scripts, helpers and cases, from the project's root.
@@ -119,13 +119,13 @@ impl<'v> Cargo<'v> {
         for word in &request.only {
             named.extend(select::named(view, word, Some(Scope::Project))?.into_iter().map(|hook| &hook.id));
         }
-        let (parcels, files, ids, notes) = Default::default();
-        let mut cargo = Self { origin: origin(workspace), parcels, files, ids, notes };
+        let (parcels, files, keys, notes) = Default::default();
+        let mut cargo = Self { origin: origin(workspace), parcels, files, keys, notes };
         let (mut carried, mut files_by_scripts) = (HashSet::new(), HashMap::new());
         for hook in hooks {
             let wired = portable(hook, &source);
-            let id = wired.id(Scope::Project);
-            cargo.ids.insert(id.clone());
+            let key = ledger::key(&wired);
+            cargo.keys.insert(key.clone());
             if !request.only.is_empty() && !named.contains(&hook.id) {
                 continue;
             }
@@ -133,14 +133,14 @@ impl<'v> Cargo<'v> {
                 flaw(hook, workspace).or(hook.parked_in.as_ref().map(|_| "it is disabled here".into()))
             {
                 cargo.notes.push(format!("{} is left out: {flaw}.", hook.name()));
-            } else if carried.insert((id.clone(), wired.handler().identity())) {
+            } else if carried.insert(key.clone()) {
                 let scripts = hook.scripts();
                 if !files_by_scripts.contains_key(&scripts) {
                     files_by_scripts.insert(scripts.clone(), cargo.load(&scripts, &workspace.project)?);
                 }
                 let (fingerprint, holds_secret) = (fingerprint(&wired), lint::holds_secret(&hook.handler));
                 let files = files_by_scripts[&scripts].clone();
-                cargo.parcels.push(Parcel { hook, wired, id, fingerprint, holds_secret, files });
+                cargo.parcels.push(Parcel { hook, wired, key, fingerprint, holds_secret, files });
             }
         }
         Ok(cargo)

@@ -80,8 +80,8 @@ impl<'a> Destination<'a> {
             self.drop_stale(resident, prune)?;
         }
         if prune {
-            let present: HashSet<&String> = residents.iter().map(|resident| &resident.id).collect();
-            self.record.hooks.retain(|id, _| present.contains(id) || self.cargo.ids.contains(id));
+            let present: HashSet<&String> = residents.iter().map(|resident| &resident.key).collect();
+            self.record.hooks.retain(|key, _| present.contains(key) || self.cargo.keys.contains(key));
             edit = edit.restoring_vacancies()?;
         }
         self.note_personal_copies(&view, settings);
@@ -112,7 +112,7 @@ impl<'a> Destination<'a> {
             self.row.notes.push(format!("{name} stays disabled"));
         } else if present == parcel.wired {
             // An identical hook that no sync put there stays the target's own.
-            if self.record.hooks.contains_key(&resident.id) {
+            if self.record.hooks.contains_key(&resident.key) {
                 self.remember(parcel, resident.hook.noted.as_deref());
             }
         } else if !resident.as_synced {
@@ -152,15 +152,15 @@ impl<'a> Destination<'a> {
 
     /// `described_as` is the description that the target has for it.
     fn remember(&mut self, parcel: &Parcel, described_as: Option<&str>) {
-        self.record.hooks.insert(parcel.id.clone(), parcel.fingerprint.clone());
+        self.record.hooks.insert(parcel.key.clone(), parcel.fingerprint.clone());
         if parcel.hook.noted.is_some() && parcel.hook.noted.as_deref() != described_as {
-            self.descriptions.push((parcel.id.clone(), parcel.hook.noted.clone()));
+            self.descriptions.push((parcel.wired.id(Scope::Project), parcel.hook.noted.clone()));
         }
     }
 
     fn forget(&mut self, resident: &Resident) {
-        self.record.hooks.remove(&resident.id);
-        self.descriptions.push((resident.id.clone(), None));
+        self.record.hooks.remove(&resident.key);
+        self.descriptions.push((resident.hook.wired().id(Scope::Project), None));
     }
 
     /// Teammates need the shared hook even if one person has a local copy, but that person should know.

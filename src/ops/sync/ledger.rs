@@ -1,13 +1,16 @@
 //! The hashes by which a target's `hookman.json` remembers what a sync put there.
 
-use crate::{
-    settings::{Scope, Wired, sidecar::Synced},
-    text::digest,
-};
+use crate::{settings::Wired, text::digest};
 
 const HASH_LENGTH: usize = 16;
 
-/// Key order is left out, because the client and formatters may change it.
+/// Names a hook, as its id does, but is long enough not to collide among thousands.
+pub fn key(wired: &Wired) -> String {
+    let parts = [&wired.event, wired.matcher().unwrap_or_default(), &wired.handler().identity()];
+    digest(parts)[..HASH_LENGTH].to_owned()
+}
+
+/// Covers all of a hook. Key order is left out, because the client and formatters may change it.
 pub fn fingerprint(wired: &Wired) -> String {
     let mut group = wired.to_group();
     group.sort_all_objects();
@@ -18,9 +21,4 @@ pub fn fingerprint(wired: &Wired) -> String {
 pub fn file_hash(bytes: &[u8]) -> String {
     let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     digest(lines)[..HASH_LENGTH].to_owned()
-}
-
-/// A sync wrote this hook, and nobody has changed it.
-pub fn is_as_synced(record: &Synced, wired: &Wired) -> bool {
-    record.hooks.get(&wired.id(Scope::Project)).is_some_and(|recorded| *recorded == fingerprint(wired))
 }

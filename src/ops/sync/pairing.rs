@@ -9,21 +9,21 @@ use std::{
 
 use super::{
     cargo::{Cargo, Parcel},
-    ledger::{file_hash, is_as_synced},
+    ledger::{self, file_hash, fingerprint},
 };
 use crate::{
     protocol::matcher::Matcher,
-    settings::{Hook, Scope, Source, companions::SCRIPT_LIMIT, sidecar::Synced},
+    settings::{Hook, Source, companions::SCRIPT_LIMIT, sidecar::Synced},
     sys::{disk::Disk, paths},
 };
 
 /// A hook of the target.
 pub struct Resident<'t> {
     pub hook: &'t Hook,
-    /// Unlike `hook.id`, it is equal for equal hooks.
-    pub id: String,
+    pub key: String,
+    /// A sync wrote it, and nobody has changed it.
     pub as_synced: bool,
-    /// The source has a hook with its id.
+    /// The source has a hook with its key.
     pub in_source: bool,
 }
 
@@ -45,8 +45,9 @@ pub struct Pairing<'t> {
 impl<'t> Resident<'t> {
     pub fn new(hook: &'t Hook, cargo: &Cargo, record: &Synced) -> Self {
         let wired = hook.wired();
-        let id = wired.id(Scope::Project);
-        Self { hook, as_synced: is_as_synced(record, &wired), in_source: cargo.ids.contains(&id), id }
+        let key = ledger::key(&wired);
+        let as_synced = record.hooks.get(&key).is_some_and(|recorded| *recorded == fingerprint(&wired));
+        Self { hook, as_synced, in_source: cargo.keys.contains(&key), key }
     }
 
     /// A sync put it there, and the source has dropped or changed it since.
@@ -103,7 +104,7 @@ impl<'t> Pairing<'t> {
         let incoming: Vec<_> =
             parcels.iter().map(|parcel| LazyCell::new(|| Hook::proposed(settings, &parcel.wired))).collect();
         let by_identity = |hook: &Hook| Some(format!("{:?}{}", hook.matcher(), hook.handler.identity()));
-        let was_synced = |index: usize| record.hooks.contains_key(&parcels[index].id);
+        let was_synced = |index: usize| record.hooks.contains_key(&parcels[index].key);
         let here = |index: usize| &*incoming[index];
 
         pairing.pair(here, by_identity, Counterpart::Here, |_, _| true);

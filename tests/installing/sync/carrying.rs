@@ -150,3 +150,19 @@ fn one_revert_undoes_a_sync_of_54_repositories() {
     before.assert_same(&sandbox.snapshot_of("../code"));
     assert!(sandbox.exists(REMINDER));
 }
+
+#[test]
+fn it_carries_what_a_script_imports_or_declares_but_no_packages_or_links_out() {
+    let sandbox = source();
+    let code =
+        "#!/usr/bin/env python3\n# needs: words.txt, link.txt, node_modules/a.js\nfrom rules.git import x\n";
+    sandbox.write("hooks/guard.py", code);
+    let carried = ["words.txt", "rules/__init__.py", "rules/git.py"];
+    for name in carried.iter().chain(&["node_modules/a.js", "unrelated.py"]) {
+        sandbox.write(&format!("hooks/{name}"), "");
+    }
+    sandbox.link("hooks/link.txt", sandbox.write("~/private.txt", ""));
+    ok(&sandbox, "add Stop --script hooks/guard.py --force");
+    ok(&sandbox, "sync ../api --only guard").says("4 files changed");
+    assert!(carried.iter().all(|name| sandbox.exists(&format!("../api/hooks/{name}"))));
+}
