@@ -1,12 +1,6 @@
 //! JavaScript regular expressions, with a deadline.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use regress::Regex;
 
@@ -17,10 +11,6 @@ const DEADLINE: Duration = Duration::from_millis(400);
 const SHORT_SOURCE: usize = 300;
 const LONGEST_SOURCE: usize = 16 << 10;
 const SHORT_TEXT: usize = 100;
-/// A search that was cut off keeps a core busy until the process ends, so only so many are risked.
-const MOST_RUNAWAYS: usize = 4;
-
-static RUNAWAYS: AtomicUsize = AtomicUsize::new(0);
 
 pub struct Pattern {
     /// `None` if it is too large to compile.
@@ -33,16 +23,6 @@ pub struct Pattern {
 #[derive(Debug, Clone, Copy)]
 pub struct Runaway;
 
-fn within_deadline<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Runaway> {
-    if RUNAWAYS.load(Relaxed) >= MOST_RUNAWAYS {
-        return Err(Runaway);
-    }
-    deadline::within(DEADLINE, work).ok_or_else(|| {
-        RUNAWAYS.fetch_add(1, Relaxed);
-        Runaway
-    })
-}
-
 impl Pattern {
     pub fn new(source: &str, flags: &'static str) -> Result<Self, String> {
         let is_long = source.len() > SHORT_SOURCE;
@@ -51,7 +31,7 @@ impl Pattern {
         let compiled = match is_long {
             false => Some(compile()),
             true if source.len() > LONGEST_SOURCE => None,
-            true => within_deadline(compile).ok(),
+            true => deadline::within(DEADLINE, compile),
         };
         let repeats_group = [")*", ")+", "){"].iter().any(|repeat| source.contains(repeat));
         let risky = is_long || repeats_group || source.matches(['*', '+', '{', '?', '(']).count() > 3;
@@ -65,6 +45,7 @@ impl Pattern {
             return Ok(texts.iter().map(|text| regex.find(text).is_some()).collect());
         }
         let texts: Vec<String> = texts.iter().map(|&text| text.to_owned()).collect();
-        within_deadline(move || texts.iter().map(|text| regex.find(text).is_some()).collect())
+        let search = move || texts.iter().map(|text| regex.find(text).is_some()).collect();
+        deadline::within(DEADLINE, search).ok_or(Runaway)
     }
 }

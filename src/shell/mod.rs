@@ -1,6 +1,7 @@
 //! What a shell command runs, from a real parse. A command that cannot be parsed is unknown, never wrong.
 
 mod invocation;
+mod limits;
 mod parse;
 mod plain;
 mod quote;

@@ -1,6 +1,6 @@
 //! Flattens brush-parser's syntax tree into a `Script`.
 
-use std::time::Duration;
+use std::ops::Range;
 
 use brush_parser::{
     Parser, ParserOptions,
@@ -10,39 +10,17 @@ use brush_parser::{
     word::{self, Parameter, ParameterExpr, TildeExpr, WordPiece, WordPieceWithSource},
 };
 
-use super::{Assignment, Feature, Part, Piece, Quoting, Script, Simple, Word};
-use crate::sys::deadline;
-
-const MAX_LENGTH: usize = 64 << 10;
-const MAX_DEPTH: usize = 24;
-
-/// An upper bound on how deep the brackets go.
-fn depth(text: &str) -> usize {
-    let step = |(now, most): (usize, usize), byte| match byte {
-        b'(' | b'{' | b'[' => (now + 1, most.max(now + 1)),
-        b')' | b'}' | b']' => (now.saturating_sub(1), most),
-        _ => (now, most),
-    };
-    text.bytes().fold((0, 0), step).1
-}
+use super::{Assignment, Feature, Part, Piece, Quoting, Script, Simple, Word, limits};
 
 pub fn parse(text: &str) -> Option<Script> {
-    let flatten = |text: &str| {
-        let offsets = text.char_indices().map(|(at, _)| at).collect();
-        let mut walk = Walk { text, offsets, script: Script::default(), conditional: false, nested: false };
-        walk.program(text)?;
-        Some(walk.script)
-    };
-    match depth(text) {
-        _ if text.len() > MAX_LENGTH => None,
-        0..=2 if text.len() < 500 => flatten(text),
-        // The parser recurses and backtracks, so it gets a large stack and a deadline.
-        0..=MAX_DEPTH => {
-            let text = text.to_owned();
-            deadline::within(Duration::from_secs(1), move || flatten(&text))?
-        }
-        _ => None,
-    }
+    limits::guarded(text, flatten)
+}
+
+fn flatten(text: &str) -> Option<Script> {
+    let offsets = text.char_indices().map(|(at, _)| at).collect();
+    let mut walk = Walk { text, offsets, script: Script::default(), conditional: false, nested: false };
+    walk.program(text)?;
+    Some(walk.script)
 }
 
 fn always_succeeds(command: &Simple) -> bool {
@@ -328,7 +306,7 @@ impl Walk<'_> {
         Some(())
     }
 
-    fn variable(&mut self, expansion: &ParameterExpr, raw: &str, span: std::ops::Range<usize>) -> Piece {
+    fn variable(&mut self, expansion: &ParameterExpr, raw: &str, span: Range<usize>) -> Piece {
         use ParameterExpr::*;
         let (parameter, has_fallback) = match expansion {
             Parameter { parameter, indirect: false } => (parameter, false),
