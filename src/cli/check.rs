@@ -7,7 +7,6 @@ use crate::{
     error::{Error, Result},
     lint::Finding,
     ops::{Proposal, check::Request, fix},
-    settings::{Scope, Source},
     sys::disk::Disk,
     text::count,
     ui::json::Each,
@@ -54,15 +53,6 @@ struct Json<F> {
 }
 
 impl Args {
-    fn may_edit(&self, context: &Context, source: &Source) -> bool {
-        match source.scope {
-            Scope::User => context.scope == Some(Scope::User),
-            Scope::Project | Scope::Local => true,
-            Scope::Plugin => !self.files.is_empty(),
-            _ => false,
-        }
-    }
-
     fn print(&self, context: &Context, findings: &[Finding], clean: &str) {
         let (ui, workspace) = (context.ui, &context.workspace);
         if self.format == Format::Github {
@@ -74,26 +64,21 @@ impl Args {
         ui.findings(findings, workspace);
         ui.tally(findings);
         let user_file = workspace.config.join("settings.json");
-        let is_here = |finding: &&Finding| {
-            !self.files.is_empty()
-                || workspace.settings_files().iter().any(|(_, path)| *path == finding.excerpt.path)
-        };
         let (user, own): (Vec<&Finding>, Vec<&Finding>) = findings
             .iter()
             .filter(|finding| finding.fix.is_some())
-            .filter(is_here)
             .partition(|finding| finding.excerpt.path == user_file);
         for (fixable, flag) in [(if self.fix { 0 } else { own.len() }, ""), (user.len(), " -g")] {
             if fixable > 0 {
-                ui.line(format_args!("`hookman check --fix{flag}` repairs {fixable} of them."));
+                let files = if self.files.is_empty() { "" } else { " FILE…" };
+                ui.line(format_args!("`hookman check --fix{flag}{files}` repairs {fixable} of them."));
             }
         }
     }
 
     fn fix(&self, context: &Context, request: &Request) -> Result<Vec<Finding>> {
         let (ui, Writing { dry_run, force }) = (context.ui, self.writing);
-        let propose =
-            || fix::propose(&|disk| request.run(disk), &|source| self.may_edit(context, source), force);
+        let propose = || fix::propose(request, force);
         let mut confirmed = false;
         if let Some(preview @ Proposal { caution: Some(_), .. }) =
             (ui.can_prompt() && !force && !dry_run).then(propose).transpose()?

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{fs, path::PathBuf};
 
 use serde::Serialize;
 
@@ -6,9 +6,10 @@ use super::{Context, Exit, completions, flags::seconds};
 use crate::{
     change::consent::Consent,
     error::{During, Result},
+    ops::check,
     settings::Hook,
     smoke::{Options, Replayed, Session},
-    text::count,
+    sys::paths,
     ui::json::Each,
 };
 
@@ -54,6 +55,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Switch a rule off
+    #[arg(long, value_name = "RULE", value_delimiter = ',', add = completions::rules())]
+    allow: Vec<String>,
     /// Show what would run, and run nothing
     #[arg(long)]
     dry_run: bool,
@@ -119,13 +123,15 @@ impl Args {
         let (ui, view, cwd) = (context.ui, context.view()?, &context.workspace.cwd);
         let replayed =
             self.payload.map(|path| Replayed::read_all(&cwd.join(path))).transpose()?.unwrap_or_default();
-        let Self { only, skip, trust, all, network, dry_run, timeout, .. } = self;
+        check::require_rules(&self.allow)?;
+        let Self { only, skip, allow, trust, all, network, dry_run, timeout, .. } = self;
         let is_narrowed = !only.is_empty() || !replayed.is_empty() || context.scope.is_some();
         let mut session = Session::new(
             &view,
             Options {
                 only,
                 skip,
+                allow,
                 scope: context.scope,
                 trust,
                 all,
@@ -143,7 +149,7 @@ impl Args {
             ask_consent(context, &mut session)?;
         }
         let progress = ui.progress(session.hook_count());
-        let report = session.run(&|_| progress.inc(1));
+        let report = session.run(&|| progress.inc(1));
         progress.finish_and_clear();
         let report = report?;
 
@@ -154,11 +160,14 @@ impl Args {
                 results: Each(report.trials.iter().map(|trial| ui.trial_json(trial))),
                 findings,
             });
+            if report.withheld > 0 {
+                ui.note("some hooks did not run, for want of consent; --trust gives it for one run");
+            }
         } else if report.trials.is_empty() && report.findings.is_empty() {
             ui.line(if is_narrowed {
-                format!("None of the {} here is among those.", count(view.hooks.len(), "hook"))
+                "No hook fits that. `hookman list` shows the hooks."
             } else {
-                "No hooks to test. Add one with `hookman add UserPromptSubmit reminder`.".into()
+                "No hooks to test. Add one with `hookman add UserPromptSubmit reminder`."
             });
         } else {
             ui.test_report(&report, &context.workspace, dry_run);
@@ -166,8 +175,8 @@ impl Args {
         }
         if let Some(path) = self.junit.map(|path| cwd.join(path)) {
             let xml = ui.junit(&report, self.strict)?;
-            std::fs::create_dir_all(crate::sys::paths::folder(&path))
-                .and_then(|()| std::fs::write(&path, xml))
+            fs::create_dir_all(paths::folder(&path))
+                .and_then(|()| fs::write(&path, xml))
                 .during("write", &path)?;
         }
         Ok(Exit::found_if(report.failed(self.strict)))

@@ -1,10 +1,6 @@
 //! Fields that are valid, but do not do what they seem to.
 
-use super::{
-    Severity,
-    rules::*,
-    site::{Site, exits_with_two},
-};
+use super::{Rule, Severity, rules::*, script_file::refuses, site::Site};
 use crate::{
     json::Member,
     protocol::handler::Kind,
@@ -55,6 +51,7 @@ fn field(site: &mut Site, member: &Member, kind: Kind, has_group: bool, on_handl
         (true, "matcher") if has_group => "move it to the group, beside `hooks`".into(),
         (false, _) if is_field => "move it into the handler".into(),
         (true, "async" | "onFailure") => format!("a `{}` handler has no `{key}`", kind.name()),
+        (true, "timeout_ms" | "timeoutMs") => "write `timeout`, in seconds".into(),
         (true, "env" | "cwd") => "set that in the command".into(),
         (false, "tool" | "tools" | "match" | "pattern") => "write `matcher`".into(),
         _ => match if on_handler { closest(key, kind.field_names()) } else { closest(key, ["matcher"]) } {
@@ -100,15 +97,9 @@ fn async_guard(site: &mut Site) {
     if !site.event.guard || handler.0.flag("async") != Some(true) || handler.rewakes() {
         return;
     }
-    let refuses = |code: &str| {
-        exits_with_two(code)
-            || ["\"deny\"", "'deny'", "\"block\"", "'block'", "\\\"deny"]
-                .iter()
-                .any(|sign| code.contains(sign))
-    };
     if handler.blocks_on_failure()
-        || refuses(&handler.summary())
-        || site.scripts().iter().any(|(_, file)| refuses(&file.code))
+        || site.inline_code().any(refuses)
+        || site.scripts.iter().any(|(_, file)| file.refuses())
     {
         let finding = ASYNC_GUARD.at(site.field("async"), "an `async` hook cannot refuse anything");
         site.report(
@@ -122,7 +113,7 @@ fn async_guard(site: &mut Site) {
 fn duplicate(site: &mut Site) {
     let Some(Why::Shadowed(winner, place)) = &site.hook.why else { return };
     let (own, later) = (&site.hook.handler, &site.machine.view.hooks[*winner].handler);
-    let at = |rule: &'static super::Rule, message: String| {
+    let at = |rule: &'static Rule, message: String| {
         rule.at(site.span(&own.0.span), message).help("remove one of the two")
     };
     let finding = if site.event.guard && later.is_async() && !own.is_async() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Finding, Fix, Severity, rules::*, site::set_text};
+use super::{Finding, Fix, Rule, Severity, rules::*, site::set_text};
 use crate::{
     json::{self, Member, Node, Problem},
     protocol::{
@@ -32,6 +32,7 @@ fn effect(source: &Source, fault: &Fault) -> String {
         (Flaw::Syntax(Problem::TooDeep), _) => "hookman cannot tell what Claude Code makes of this file",
         (Flaw::RepeatedKey(_), _) => "Claude Code silently drops this earlier copy",
         (Flaw::Setting(_) | Flaw::Stray, _) if !fault.voids => "Claude Code drops this, and loads the rest",
+        (Flaw::HooksNotAMap, _) if !fault.voids => "Claude Code runs none of these hooks",
         _ if !fault.voids => "Claude Code drops this entry, so it never runs",
         (_, Scope::Managed) => "Claude Code refuses to start",
         (_, Scope::Plugin) => "Claude Code does not load this plugin's hooks",
@@ -42,7 +43,7 @@ fn effect(source: &Source, fault: &Fault) -> String {
 }
 
 fn finding(source: &Source, fault: &Fault) -> Option<Finding> {
-    let at = |rule: &'static super::Rule| {
+    let at = |rule: &'static Rule| {
         rule.at(source.excerpt(&fault.span), &fault.message).effect(effect(source, fault))
     };
     Some(match &fault.flaw {

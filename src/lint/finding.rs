@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::text::Excerpt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// It cannot work as written.
@@ -111,10 +111,10 @@ impl Finding {
     }
 
     /// Equal for findings that have one cause.
-    pub(super) fn cause(&self) -> (&'static str, PathBuf, usize) {
+    pub(super) fn cause(&self) -> (&'static str, Severity, PathBuf, usize) {
         match &self.script {
-            Some(script) => (self.rule.name, script.clone(), 0),
-            None => (self.rule.name, self.excerpt.path.clone(), self.excerpt.span.start),
+            Some(script) => (self.rule.name, self.severity, script.clone(), 0),
+            None => (self.rule.name, self.severity, self.excerpt.path.clone(), self.excerpt.span.start),
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Files that look as if they held hooks, and that nothing reads or runs.
 
-use std::{collections::HashSet, ffi::OsStr, path::PathBuf};
+use std::{
+    collections::HashSet,
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 use super::{Finding, Machine, rules::*};
 use crate::{
-    json::{Document, Node},
+    json::{Document, Member, Node},
     protocol::Event,
     settings::{Scope, Source, Target, companions::InUse},
-    shell::has_script_extension,
+    shell::{has_script_extension, quote},
     sys::paths,
 };
 
@@ -36,32 +40,37 @@ pub fn check(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
 fn unread_files(machine: &Machine, target: &Target) -> Vec<Finding> {
     let (view, folder) = (machine.view, paths::folder(&target.settings));
     let local = (target.scope == Scope::User).then_some("settings.local.json");
-    let finding = |name: &str| {
-        let path = Some(folder.join(name)).filter(|path| {
-            path.exists() && view.source(path).is_none() && !folder.join(".claude-plugin").exists()
-        })?;
-        let source = Source::open(&view.workspace, target.scope, &path, machine.disk);
-        let root = source.document.root.as_ref()?;
-        let key = root.members().find(|member| {
-            !member.value.is_vacant() && (&*member.key == "hooks" || Event::exact(&member.key).is_some())
-        })?;
-        let copied = view
-            .source(&target.settings)
-            .and_then(|settings| settings.document.get("hooks"))
-            .map(Node::to_value)
-            == Some(key.value.to_value());
-        let when = if Some(name) == local { "outside your home folder" } else { "" };
-        let finding = UNREAD_FILE.at(
-            source.excerpt(&key.key_span),
-            format!("Claude Code never reads {} {when}", source.shown()).trim_end(),
-        );
-        (!copied).then(|| {
-            finding
-                .effect("the hooks in it never run")
-                .help(format!("move them into {}", view.workspace.show(&target.settings)))
+    let candidates = NEVER_READ.iter().copied().chain(local).map(|name| folder.join(name));
+    let wired = || view.source(&target.settings)?.document.get("hooks").map(Node::to_value);
+    candidates
+        .filter(|path| path.exists() && view.source(path).is_none())
+        .map(|path| Source::open(&view.workspace, target.scope, &path, machine.disk))
+        // Some people generate their settings from such a file.
+        .filter(|source| {
+            wired().is_none_or(|wired| source.document.get("hooks").is_none_or(|own| !own.equals(&wired)))
         })
+        .filter_map(|source| unread(&source, folder))
+        .collect()
+}
+
+/// The finding about a file that `check` was given by name, if it lies where the client never looks.
+pub fn unread_by_name(source: &Source) -> Option<Finding> {
+    let folder = source.path.ancestors().take(3).find(|folder| folder.ends_with(".claude"))?;
+    NEVER_READ.iter().find(|name| folder.join(name) == source.path)?;
+    unread(source, folder)
+}
+
+fn unread(source: &Source, folder: &Path) -> Option<Finding> {
+    let holds_hooks = |member: &&Member| {
+        !member.value.is_vacant() && (&*member.key == "hooks" || Event::exact(&member.key).is_some())
     };
-    NEVER_READ.iter().copied().chain(local).filter_map(finding).collect()
+    let key = source.document.root.as_ref()?.members().find(holds_hooks)?;
+    let when = if source.path.ends_with("settings.local.json") { " outside your home folder" } else { "" };
+    let finding = UNREAD_FILE
+        .at(source.excerpt(&key.key_span), format!("Claude Code never reads {}{when}", source.shown()))
+        .effect("the hooks in it never run")
+        .help(format!("move them into {}", source.workspace.show(&folder.join("settings.json"))));
+    (!folder.join(".claude-plugin").exists()).then_some(finding)
 }
 
 fn unwired_scripts(machine: &Machine, targets: &[Target]) -> Vec<Finding> {
@@ -86,6 +95,9 @@ fn unwired_scripts(machine: &Machine, targets: &[Target]) -> Vec<Finding> {
         .flat_map(|folder| paths::entries(folder))
         .filter(|path| has_script_extension(paths::file_name(path)))
         .collect();
+    if scripts.is_empty() {
+        return Vec::new();
+    }
     let run: HashSet<&OsStr> =
         view.hooks.iter().flat_map(|hook| hook.command().scripts()).map(|path| path.as_os_str()).collect();
     scripts.retain(|path| !run.contains(path.as_os_str()));
@@ -98,10 +110,7 @@ fn unwired_scripts(machine: &Machine, targets: &[Target]) -> Vec<Finding> {
         let shown = view.workspace.show(&path);
         let finding =
             UNWIRED_SCRIPT.at(Document::default().excerpt(&path, 0..0), format!("no hook runs {shown}"));
-        finding.help(format!(
-            "wire it with `hookman add EVENT --script {}`, or delete it",
-            crate::shell::quote(&shown)
-        ))
+        finding.help(format!("wire it with `hookman add EVENT --script {}`, or delete it", quote(&shown)))
     };
     scripts.into_iter().map(finding).collect()
 }

@@ -70,6 +70,8 @@ pub fn check(site: &mut Site) {
 /// Makes the matcher the tool's name, and gives the rule to each handler of the group.
 fn into_condition(site: &Site, dead_end: &DeadEnd) -> Option<Fix> {
     let (hook, rule) = (site.hook, site.hook.matcher()?);
+    // One repair serves the whole group.
+    let group = hook.place.filter(|place| place.handler == 0)?.group;
     let handlers = hook.group.get("hooks")?.items();
     let is_one_rule = rule.matches('(').count() == 1
         && !rule.contains(['|', '\\'])
@@ -78,7 +80,6 @@ fn into_condition(site: &Site, dead_end: &DeadEnd) -> Option<Fix> {
     if !is_one_rule || handlers.iter().any(|handler| !handler.is_object() || handler.get("if").is_some()) {
         return None;
     }
-    let group = hook.place?.group;
     let conditions = (0..handlers.len())
         .map(|index| (pointer(&[&"hooks", &site.event, &group, &"hooks", &index, &"if"]), rule.into()));
     let matcher =

@@ -6,43 +6,55 @@ mod file;
 mod finding;
 mod git;
 mod leftovers;
+mod location;
+mod machine;
 mod matching;
+mod payload;
 mod program;
+mod quoting;
 pub mod rules;
 mod script;
+mod script_file;
 mod secret;
 mod site;
+mod variables;
 
 use std::collections::HashSet;
 
 pub use file::findings as of_source;
 pub use finding::{Finding, Fix, Rule, Severity};
+pub use machine::Machine;
+pub use payload::STDIO_PATHS;
 pub use secret::is_in as holds_secret;
-pub use site::Machine;
 use site::Site;
+pub use variables::refused_placeholder;
 
-use crate::settings::{Hook, Scope, View, Why};
+use crate::settings::{Hook, Scope, Source, Why};
 
 /// The findings about one hook. A fault in its file or its fields is the file's finding, not the hook's.
 pub fn of_hook(hook: &Hook, machine: &Machine) -> Vec<Finding> {
     let Some(event) = hook.event.filter(|_| hook.handler.0.is_object()) else { return Vec::new() };
-    let mut site = Site { hook, event, machine, findings: Vec::new() };
+    let mut site = Site::new(hook, event, machine);
     matching::check(&mut site);
     entry::check(&mut site);
     secret::check(&mut site);
     // Where the command itself is wrong, the paths that it seems to name mean nothing.
-    if command::check(&mut site) {
-        program::check(&mut site);
+    if command::check(&mut site)
+        && let Some(script) = &hook.command().script
+    {
+        program::check(&mut site, script);
+        location::check(&mut site, script);
         script::check(&mut site);
+        payload::check(&mut site);
     }
     site.findings
 }
 
 /// The findings about the files in the view, and the hooks in them.
-pub fn of_files(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
+fn of_files(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
     let view = machine.view;
     let in_scope = |other: Scope| scope.is_none_or(|scope| scope == other);
-    let in_use = |source: &crate::settings::Source| {
+    let in_use = |source: &Source| {
         source.plugin.as_ref().is_none_or(|plugin| plugin.enabled_by.is_some()) || view.sources.len() == 1
     };
     let mut findings: Vec<Finding> = view
@@ -72,11 +84,16 @@ pub fn of_files(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
     findings
 }
 
-/// Those, and the findings about the project around the files.
+/// The findings about a view of one file, which `check` was given by name.
+pub fn of_named_file(machine: &Machine) -> Vec<Finding> {
+    let unread = machine.view.sources.first().and_then(|source| leftovers::unread_by_name(source));
+    unread.map_or_else(|| of_files(machine, None), |finding| vec![finding])
+}
+
+/// The findings about the files, and about the project around them.
 pub fn of_project(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
-    let view: &View = machine.view;
     let mut findings = of_files(machine, scope);
     findings.extend(leftovers::check(machine, scope));
-    findings.extend(git::check(view, machine.disk, scope));
+    findings.extend(git::check(machine, scope));
     findings
 }

@@ -3,170 +3,159 @@
 use std::path::Path;
 
 use super::{
-    Finding, Fix, Severity,
-    program::is_tested_first,
-    rules::*,
-    site::{ScriptFile, Site},
+    Finding, Fix, Rule, Severity, program::is_tested_first, rules::*, script_file::ScriptFile, site::Site,
 };
 use crate::{
-    catalog::header,
     settings::{Call, Scope},
-    shell::{self, Script, quote},
+    shell::{self, quote},
     sys::{paths, platform},
     text::Excerpt,
 };
 
-/// An event, what old write-ups say that it sends, and what it does send.
-const OUTDATED: &[(&str, &str, &str)] = &[
-    ("UserPromptSubmit", "user_prompt", "prompt"),
-    ("InstructionsLoaded", "instructions", "file_path"),
-    ("ConfigChange", "config_key", "file_path"),
-    ("WorktreeCreate", "worktree_path", "name"),
-    ("SessionStart", "new", "startup"),
-    ("SessionEnd", "user_exit", "prompt_input_exit"),
-];
-
 pub fn check(site: &mut Site) {
-    let command = site.hook.command();
-    for (call, path) in command.calls.iter().filter_map(|call| Some((call, call.path.as_deref()?))) {
-        let excerpt = |site: &Site| site.words(command.word(call).map_or("", |word| &word.raw));
-        let finding = match site.machine.script(path) {
-            Some(file) => unfit(site, call, path, &file, &excerpt),
-            None => missing(site, call, path).map(|(message, effect)| {
-                SCRIPT_MISSING
-                    .at(excerpt(site), message)
-                    .effect(effect)
-                    .help("create it, or correct the path")
-            }),
+    for call in &site.hook.command().calls {
+        let Some(path) = call.path.as_deref() else { continue };
+        let script = CalledScript { site, call, path };
+        let finding = match site.script(path) {
+            Some(file) => script.unfit(&file),
+            None => script.missing(),
         };
-        site.findings.extend(finding.into_iter().map(|finding| finding.about(path)));
-    }
-    stdio_path(site);
-    outdated_field(site);
-}
-
-fn missing(site: &Site, call: &Call, path: &Path) -> Option<(String, String)> {
-    let hook = site.hook;
-    let of_another_project = hook.scope() == Scope::User
-        && (call.floats
-            || hook.handler.summary().contains("CLAUDE_PROJECT_DIR")
-                && hook.command().simple(call)?.status_dropped);
-    if !site.machine.knows_project
-        || of_another_project
-        || is_tested_first(hook.command().script.as_ref()?, call.command)
-        || path.is_file()
-        || path.is_dir() && call.interpreter.is_some()
-    {
-        return None;
-    }
-    // These interpreters exit with 2 when they cannot open the script.
-    let exits_two = call.interpreter.as_ref().is_some_and(|name| name == "sh" || name.starts_with("python"));
-    let effect = match exits_two && site.event.guard && !hook.command().simple(call)?.status_dropped {
-        true => "the interpreter exits with 2, so Claude Code refuses every call".into(),
-        false => site.loss("the hook fails each time"),
-    };
-    Some((
-        format!(
-            "the script {} {}",
-            site.show(path),
-            if path.is_dir() { "is a folder" } else { "does not exist" }
-        ),
-        effect,
-    ))
-}
-
-/// The program that a shebang starts.
-fn shebang_program(text: &str) -> Option<&str> {
-    let mut words = text.lines().next()?.strip_prefix("#!")?.split_whitespace();
-    let first = words.next()?;
-    if first.ends_with("/env") {
-        words.find(|word| !word.starts_with('-') && !word.contains('='))
-    } else {
-        Some(first)
+        site.findings.extend(finding.map(|finding| finding.about(path)));
     }
 }
 
-fn unfit(
-    site: &Site,
-    call: &Call,
-    path: &Path,
-    file: &ScriptFile,
-    excerpt: &dyn Fn(&Site) -> Excerpt,
-) -> Option<Finding> {
-    let at = |rule: &'static super::Rule, problem: &str| {
-        rule.at(excerpt(site), format!("{} {problem}", site.show(path)))
-            .effect(site.loss("the hook fails each time"))
-    };
-    let shebang = shebang_program(&file.text).filter(|_| !file.has_bom);
-    let direct = call.interpreter.is_none();
-    let runs_under = call
-        .interpreter
-        .as_deref()
-        .or(shebang.and_then(|program| program.rsplit('/').next()))
-        .unwrap_or("sh");
-    let is_shell = shell::is_shell(runs_under) || matches!(runs_under, "." | "source");
-    if direct && !file.executable {
-        let help = format!("run `chmod +x {}`", quote(&site.show(path)));
-        return Some(
-            at(SCRIPT_NOT_EXECUTABLE, "is not executable").help(help).fix(Fix::MakeExecutable(path.into())),
-        );
+/// The program that reads the script: the one on the command line, the shebang's, or else the shell.
+fn interpreter<'a>(call: &'a Call, file: &'a ScriptFile) -> &'a str {
+    let by_shebang = || file.shebang.as_deref()?.rsplit('/').next();
+    call.interpreter.as_deref().or_else(by_shebang).unwrap_or("sh")
+}
+
+pub fn runs_under_shell(call: &Call, file: &ScriptFile) -> bool {
+    let program = interpreter(call, file);
+    shell::is_shell(program) || matches!(program, "." | "source")
+}
+
+/// One script, as one hook calls it.
+struct CalledScript<'a> {
+    site: &'a Site<'a>,
+    call: &'a Call,
+    path: &'a Path,
+}
+
+impl CalledScript<'_> {
+    fn excerpt(&self) -> Excerpt {
+        self.site.words(self.site.hook.command().word(self.call).map_or("", |word| &word.raw))
     }
-    if file.binary || !direct && !is_shell {
-        return None;
+
+    fn finding(&self, rule: &'static Rule, problem: &str) -> Finding {
+        rule.at(self.excerpt(), format!("the script {} {problem}", self.site.show(self.path)))
+            .effect(self.site.loss("the hook fails each time"))
     }
-    if file.text.split('\n').next().is_some_and(|line| line.ends_with('\r')) && platform::HAS_MODES {
-        return Some(
-            at(SCRIPT_CRLF, "has CRLF line ends")
-                .help("convert them to LF")
-                .fix(Fix::UnixLineEnds(path.into())),
-        );
+
+    /// Someone else's settings must not make `--fix` change files outside their own folder.
+    fn may_repair(&self) -> bool {
+        let source = &self.site.hook.source;
+        let root = source.plugin.as_ref().map_or(&source.workspace.project, |plugin| &plugin.root);
+        !self.site.is_shared() || paths::real(self.path).starts_with(paths::real(root))
     }
-    if let Some(program) = shebang.filter(|program| {
-        direct && (platform::HAS_MODES || !program.contains('/')) && !site.machine.has_program(program)
-    }) {
-        let problem = if program.contains('/') {
-            format!("needs {program}, which was not found")
-        } else {
-            format!("needs `{program}`, which is not on PATH")
+
+    fn missing(&self) -> Option<Finding> {
+        let Self { site, call, path } = *self;
+        let (hook, command) = (site.hook, site.hook.command());
+        let tolerated = command.simple(call)?.status_dropped;
+        let in_project = || call.floats || hook.handler.summary().contains("CLAUDE_PROJECT_DIR");
+        let of_other_projects = match hook.scope() {
+            Scope::User => call.floats || tolerated && in_project(),
+            Scope::Plugin => in_project() && !hook.handler.summary().contains("CLAUDE_PLUGIN_ROOT"),
+            _ => false,
         };
-        return Some(at(PROGRAM_NOT_FOUND, &problem).help("install it, or correct the script's first line"));
+        let is_explained =
+            site.findings.iter().any(|finding| finding.rule == HOME_PATH && finding.is_error());
+        if !site.machine.knows_project
+            || of_other_projects
+            || is_explained
+            || is_tested_first(command.script.as_ref()?, call.command)
+            || path.is_file()
+            || path.is_dir() && call.interpreter.is_some()
+        {
+            return None;
+        }
+        let finding = self
+            .finding(SCRIPT_MISSING, if path.is_dir() { "is a folder" } else { "does not exist" })
+            .help("create it, or correct the path");
+        // These interpreters exit with 2 when they cannot open the script.
+        let exits_two =
+            call.interpreter.as_ref().is_some_and(|name| name == "sh" || name.starts_with("python"));
+        Some(match site.event.name {
+            _ if tolerated => finding.effect("that part of the hook never runs"),
+            "PreToolUse" if exits_two => {
+                finding.effect("the interpreter exits with 2, so Claude Code refuses every call")
+            }
+            "UserPromptSubmit" if exits_two => {
+                finding.effect("the interpreter exits with 2, so Claude Code rejects every prompt")
+            }
+            _ => finding,
+        })
     }
-    let bashism = (runs_under == "sh" && might_need_bash(&file.code))
-        .then(|| Script::parse(&file.text)?.bashism())
-        .flatten();
-    if direct && shebang.is_none() && paths::extension(path) != "cmd" {
-        let finding = at(
-            SCRIPT_NO_SHEBANG,
-            if file.has_bom { "has a byte order mark before its shebang" } else { "has no shebang" },
-        );
-        let finding = finding.help("start it with a line such as `#!/bin/sh`");
-        let is_sh = matches!(paths::extension(path), "sh" | "") && bashism.is_none() && !site.is_exec_form();
-        return Some(if is_sh {
-            finding.severity(Severity::Note).effect("/bin/sh runs it, whatever it was written for")
-        } else {
-            finding
-        });
-    }
-    let construct = bashism?;
-    let finding = under_sh(
-        site,
-        excerpt(site),
-        format!("{} uses {construct}, which is bash syntax, but runs under /bin/sh", site.show(path)),
-        construct,
-    );
-    // The script may never reach that line.
-    Some(Finding { severity: finding.severity.max(Severity::Warning), ..finding }.help(if direct {
-        "start it with `#!/usr/bin/env bash`"
-    } else {
-        "run it with `bash`"
-    }))
-}
 
-/// A quick test that spares most scripts the parser.
-fn might_need_bash(code: &str) -> bool {
-    ["[[ ", "<<<", "<(", "=(", "&>", "$'", " == ", "pipefail", "source ", "declare ", "//", "(("]
-        .iter()
-        .any(|sign| code.contains(sign))
+    fn unfit(&self, file: &ScriptFile) -> Option<Finding> {
+        let direct = self.call.interpreter.is_none();
+        if direct && !file.executable {
+            let help = format!("run `chmod +x {}`", quote(&self.site.show(self.path)));
+            let fix = self.may_repair().then(|| Fix::MakeExecutable(self.path.into()));
+            return Some(self.finding(SCRIPT_NOT_EXECUTABLE, "is not executable").help(help).fix(fix));
+        }
+        if file.binary || !direct && !runs_under_shell(self.call, file) {
+            return None;
+        }
+        if file.has_crlf && platform::HAS_MODES {
+            let fix = self.may_repair().then(|| Fix::UnixLineEnds(self.path.into()));
+            return Some(self.finding(SCRIPT_CRLF, "has CRLF line ends").help("convert them to LF").fix(fix));
+        }
+        let bashism = (interpreter(self.call, file) == "sh").then(|| file.bashism()).flatten();
+        let first_line = match &file.shebang {
+            _ if !direct => None,
+            Some(program) => self.absent_interpreter(program),
+            None if paths::extension(self.path) == "cmd" => None,
+            None => Some(self.no_shebang(file, bashism.is_some())),
+        };
+        first_line.or_else(|| Some(self.needs_bash(bashism?)))
+    }
+
+    fn absent_interpreter(&self, program: &str) -> Option<Finding> {
+        let is_path = program.contains('/');
+        if is_path && !platform::HAS_MODES || self.site.machine.has_program(program) {
+            return None;
+        }
+        let problem = match is_path {
+            true => format!("needs the interpreter {program}, which is not found"),
+            false => format!("needs the interpreter `{program}`, which is not on PATH"),
+        };
+        Some(self.finding(PROGRAM_NOT_FOUND, &problem).help("install it, or correct the shebang"))
+    }
+
+    fn no_shebang(&self, file: &ScriptFile, has_bashism: bool) -> Finding {
+        let problem =
+            if file.has_bom { "has a byte order mark before its shebang" } else { "has no shebang" };
+        let finding =
+            self.finding(SCRIPT_NO_SHEBANG, problem).help("start it with a line such as `#!/bin/sh`");
+        let is_sh = matches!(paths::extension(self.path), "sh" | "") && !has_bashism;
+        match is_sh && !self.site.is_exec_form() {
+            true => finding.severity(Severity::Note).effect("/bin/sh runs it, whatever it was written for"),
+            false => finding,
+        }
+    }
+
+    fn needs_bash(&self, construct: &str) -> Finding {
+        let shown = self.site.show(self.path);
+        let message = format!("{shown} uses {construct}, which is bash syntax, but runs under /bin/sh");
+        let help = match self.call.interpreter {
+            None => "start it with `#!/usr/bin/env bash`",
+            Some(_) => "run it with `bash`",
+        };
+        // The script may never reach that line.
+        under_sh(self.site, self.excerpt(), message, construct).severity(Severity::Warning).help(help)
+    }
 }
 
 pub fn under_sh(site: &Site, excerpt: Excerpt, message: String, construct: &str) -> Finding {
@@ -179,83 +168,5 @@ pub fn under_sh(site: &Site, excerpt: Excerpt, message: String, construct: &str)
             .severity(Severity::Warning)
             .effect("the command runs in the background, and its exit status is lost"),
         false => finding.effect(site.loss("the hook fails")),
-    }
-}
-
-fn in_code(
-    site: &Site,
-    rule: &'static super::Rule,
-    script: Option<std::path::PathBuf>,
-    needle: &str,
-    problem: &str,
-) -> Finding {
-    match script {
-        Some(path) => rule.at(site.field("command"), format!("{} {problem}", site.show(&path))).about(path),
-        None => rule.at(site.words(needle), format!("the command {problem}")),
-    }
-}
-
-fn stdio_path(site: &mut Site) {
-    let opened = |code: &str| {
-        // awk keeps these names to itself.
-        let mut lines =
-            code.contains("/dev/std").then(|| code.lines()).into_iter().flatten().filter(|line| {
-                !line.contains("print") || !line.contains("> \"/dev/std") || line.contains("printf '")
-            });
-        lines.find_map(|line| {
-            ["/dev/stdin", "/dev/stdout", "/dev/stderr"]
-                .into_iter()
-                .find(|name| line.contains(name) && header::comment(line).is_none())
-        })
-    };
-    if let Some((name, script)) = site.any_code(opened) {
-        let help = match name {
-            "/dev/stdin" => "read descriptor 0 itself: `$(cat)`, `sys.stdin` or `readFileSync(0)`",
-            "/dev/stdout" => "print without redirecting",
-            _ => "write `>&2`",
-        };
-        let finding = in_code(site, STDIO_PATH, script, name, &format!("opens {name}"));
-        site.report(
-            finding.effect("Claude Code connects hooks to sockets, on which that fails on Linux").help(help),
-        );
-    }
-}
-
-fn outdated_field(site: &mut Site) {
-    let Some(&(event, old, new)) = OUTDATED.iter().find(|(event, ..)| *event == site.event.name) else {
-        return;
-    };
-    let mentions = |code: &str, name: &str| {
-        code.match_indices(name).any(|(at, _)| {
-            let (before, after) = (&code[..at], &code[at + name.len()..]);
-            let whole = !after.starts_with(|c: char| c.is_alphanumeric() || "_(-.".contains(c));
-            match old {
-                "new" | "user_exit" if name == old => {
-                    whole
-                        && (before.trim_end_matches(['"', '\'']).ends_with("= ")
-                            && before.ends_with(['"', '\''])
-                            || after.starts_with(')'))
-                        && (old != "new" || code.contains("source"))
-                }
-                _ => {
-                    whole
-                        && (before.ends_with(['.', '"', '\''])
-                            || new == "startup"
-                            || new == "prompt_input_exit")
-                }
-            }
-        })
-    };
-    if let Some(((), script)) =
-        site.any_code(|code| (mentions(code, old) && !mentions(code, new)).then_some(()))
-    {
-        let finding = in_code(
-            site,
-            OUTDATED_FIELD,
-            script,
-            old,
-            &format!("looks for `{old}`, which {event} never sends"),
-        );
-        site.report(finding.effect("the hook never finds it").help(format!("{event} sends `{new}`")));
     }
 }

@@ -1,7 +1,12 @@
 //! Tokens in files that the team shares.
 
 use super::{Finding, rules::SHARED_SECRET, site::Site};
-use crate::{json::Node, protocol::Handler, settings::Source, text::secrets::tokens};
+use crate::{
+    json::{Member, Node},
+    protocol::Handler,
+    settings::Source,
+    text::secrets::tokens,
+};
 
 const EFFECT: &str = "everyone who can read the repository gets it";
 
@@ -43,7 +48,7 @@ pub fn in_env(source: &Source) -> Vec<Finding> {
     let entries = source.document.get("env").into_iter().flat_map(Node::members);
     let secrets = entries
         .filter(|entry| has_token(&format!("{}={}", entry.key, entry.value.as_str().unwrap_or_default())));
-    let finding = |entry: &crate::json::Member| {
+    let finding = |entry: &Member| {
         let message = format!("`env.{}` is a secret in a shared file", entry.key);
         SHARED_SECRET
             .at(source.excerpt(&entry.value.span), message)

@@ -1,104 +1,23 @@
 //! What a rule looks at: one hook, on this machine.
 
-use std::{
-    cell::RefCell,
-    collections::HashMap,
-    ffi::OsString,
-    ops::Range,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::{ops::Range, path::Path, rc::Rc};
 
 use serde_json::Value;
 
-use super::{Finding, Fix};
+use super::{Finding, Fix, Machine, script_file::ScriptFile};
 use crate::{
-    catalog::{header, stamp},
     json::Node,
     protocol::Event,
-    settings::{Hook, Scope, View, companions::SCRIPT_LIMIT},
-    sys::{disk::Disk, paths},
+    settings::{Hook, Scope},
     text::Excerpt,
 };
-
-/// A script, read once however many hooks run it.
-pub struct ScriptFile {
-    pub text: String,
-    /// The text without comment lines. Empty for a binary, and for a template that is known to be sound.
-    pub code: String,
-    pub executable: bool,
-    pub has_bom: bool,
-    pub binary: bool,
-}
-
-pub struct Machine<'a> {
-    pub view: &'a View,
-    pub disk: &'a Disk,
-    /// False for a file outside any project, whose scripts cannot be looked for.
-    pub knows_project: bool,
-    search_path: OsString,
-    programs: RefCell<HashMap<String, bool>>,
-    scripts: RefCell<HashMap<OsString, Option<Rc<ScriptFile>>>>,
-}
-
-impl<'a> Machine<'a> {
-    pub fn new(view: &'a View, disk: &'a Disk) -> Self {
-        let configured =
-            view.env().filter(|(_, name, _)| *name == "PATH").last().map(|(.., value)| value.into());
-        let search_path = configured
-            .or_else(|| std::env::var_os("PATH"))
-            .unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-        Self {
-            view,
-            disk,
-            knows_project: true,
-            search_path,
-            programs: RefCell::default(),
-            scripts: RefCell::default(),
-        }
-    }
-
-    pub fn has_program(&self, name: &str) -> bool {
-        let find = || {
-            if name.contains('/') {
-                Path::new(name).exists()
-            } else {
-                paths::find_program(name, &self.search_path).is_some()
-            }
-        };
-        *self.programs.borrow_mut().entry(name.to_owned()).or_insert_with(find)
-    }
-
-    pub fn script(&self, path: &Path) -> Option<Rc<ScriptFile>> {
-        let read = || {
-            let content = self.disk.head(path, SCRIPT_LIMIT)?;
-            let binary = content.bytes.iter().take(1024).any(|&byte| byte == 0);
-            let text = if binary { String::new() } else { content.text().into_owned() };
-            let code = match stamp::read(&text) {
-                Some(stamp) if stamp.unedited && !stamp.label.contains(':') => String::new(),
-                _ => text
-                    .split_inclusive('\n')
-                    .filter(|line| {
-                        header::comment(line).is_none_or(|(leader, _)| !["#", "//"].contains(&leader))
-                    })
-                    .collect(),
-            };
-            Some(Rc::new(ScriptFile {
-                executable: content.is_executable(),
-                has_bom: content.bytes.starts_with(b"\xEF\xBB\xBF"),
-                binary,
-                text,
-                code,
-            }))
-        };
-        self.scripts.borrow_mut().entry(path.into()).or_insert_with(read).clone()
-    }
-}
 
 pub struct Site<'a> {
     pub hook: &'a Hook,
     pub event: &'static Event,
     pub machine: &'a Machine<'a>,
+    /// The scripts that it runs and that can be read.
+    pub scripts: Vec<(&'a Path, Rc<ScriptFile>)>,
     pub findings: Vec<Finding>,
 }
 
@@ -107,7 +26,18 @@ pub fn set_text(node: &Node, text: &str) -> Fix {
     Fix::Text(vec![(node.span.clone(), Value::from(text).to_string())])
 }
 
+/// The `command` of a handler, and each of its `args`.
+pub fn command_nodes(hook: &Hook) -> impl Iterator<Item = &Node> {
+    let handler = &hook.handler.0;
+    handler.get("command").into_iter().chain(handler.get("args").into_iter().flat_map(Node::items))
+}
+
 impl<'a> Site<'a> {
+    pub fn new(hook: &'a Hook, event: &'static Event, machine: &'a Machine<'a>) -> Self {
+        let scripts = hook.command().scripts().filter_map(|path| Some((path, machine.script(path)?)));
+        Self { hook, event, machine, scripts: scripts.collect(), findings: Vec::new() }
+    }
+
     pub fn report(&mut self, finding: Finding) {
         self.findings.push(finding);
     }
@@ -139,11 +69,14 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// Replaces a span of the command.
-    pub fn rewrite(&self, span: Option<Range<usize>>, text: &str) -> Option<Fix> {
+    /// Replaces spans of the command, given in order. A word inside a substitution has no span, and no fix.
+    pub fn rewrite(&self, spans: impl IntoIterator<Item = Option<Range<usize>>>, text: &str) -> Option<Fix> {
         let node = self.hook.handler.0.get("command")?;
         let mut command = node.as_str()?.to_owned();
-        command.replace_range(span?, text);
+        for span in spans.into_iter().collect::<Option<Vec<_>>>()?.into_iter().rev() {
+            command.get(span.clone())?;
+            command.replace_range(span, text);
+        }
         Some(set_text(node, &command))
     }
 
@@ -159,19 +92,14 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The scripts that it runs and that can be read.
-    pub fn scripts(&self) -> Vec<(&'a Path, Rc<ScriptFile>)> {
-        self.hook.command().scripts().filter_map(|path| Some((path, self.machine.script(path)?))).collect()
+    pub fn script(&self, path: &Path) -> Option<Rc<ScriptFile>> {
+        let (_, file) = self.scripts.iter().find(|(known, _)| known.as_os_str() == path.as_os_str())?;
+        Some(file.clone())
     }
 
-    /// The command and the code of each script, with the script's path.
-    pub fn any_code<T>(&self, find: impl Fn(&str) -> Option<T>) -> Option<(T, Option<PathBuf>)> {
-        let inline = self.hook.handler.command().and_then(|_| find(&self.hook.handler.summary()));
-        inline.map(|found| (found, None)).or_else(|| {
-            self.scripts()
-                .into_iter()
-                .find_map(|(path, file)| Some((find(&file.code)?, Some(path.to_owned()))))
-        })
+    /// The command and its arguments, as written.
+    pub fn inline_code(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        command_nodes(self.hook).filter_map(Node::as_str)
     }
 
     pub fn show(&self, path: &Path) -> String {
@@ -188,9 +116,4 @@ impl<'a> Site<'a> {
             false => cause.to_owned(),
         }
     }
-}
-
-/// Whether the code has a way to exit with status 2.
-pub fn exits_with_two(code: &str) -> bool {
-    ["exit 2", "exit(2)", "Exit(2)", "exitCode = 2", "return 2"].iter().any(|sign| code.contains(sign))
 }

@@ -1,6 +1,8 @@
 //! What `check` looks at: the project, or the files that it is given.
 
 use std::{
+    collections::{HashMap, HashSet},
+    ffi::OsStr,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -8,7 +10,10 @@ use std::{
 use crate::{
     error::{During, Error, Result},
     lint::{self, Finding, Machine},
-    settings::{Scope, Source, View, Workspace},
+    settings::{
+        Scope, Source, View, Workspace,
+        sidecar::{self, Sidecar},
+    },
     smoke,
     sys::{disk::Disk, paths},
     text::did_you_mean,
@@ -37,83 +42,115 @@ fn looks_like_plugin(source: &Source) -> bool {
     only_hooks && source.document.text().contains("CLAUDE_PLUGIN_ROOT")
 }
 
+/// Refuses a name that is no rule's, which would otherwise switch nothing off.
+pub fn require_rules(names: &[String]) -> Result<()> {
+    let Some(unknown) = names.iter().find(|name| rule_names().all(|rule| rule != *name)) else {
+        return Ok(());
+    };
+    let help = did_you_mean(unknown, rule_names(), "a finding shows its rule in brackets");
+    Err(Error::new(format!("there is no rule `{unknown}`")).help(help))
+}
+
+/// What the place of a named file says about it.
+struct Placement<'a> {
+    workspace: Arc<Workspace>,
+    scope: Scope,
+    plugin_root: Option<&'a Path>,
+    /// Its scripts can be looked for.
+    at_home: bool,
+}
+
 impl Request {
-    /// Loads a named file as what its place says that it is. The flag says whether its scripts can be looked for.
-    fn view_of(&self, file: &Path, disk: &Disk) -> Result<(View, bool)> {
-        let path = paths::normalize(&self.workspace.cwd.join(file));
-        path.symlink_metadata().during("read", file)?;
-        let (name, folder, workspace) = (paths::file_name(&path), paths::folder(&path), &self.workspace);
-        let view = |workspace, scope, plugin_root| View::of_file(workspace, scope, &path, plugin_root, disk);
-        let is_local = name.contains(".local.");
+    fn place<'a>(&self, path: &'a Path, disk: &Disk) -> Result<Placement<'a>> {
+        let (name, folder, workspace) = (paths::file_name(path), paths::folder(path), &self.workspace);
+        let scope = if name.contains(".local.") { Scope::Local } else { Scope::Project };
+        let stray = Placement { workspace: workspace.clone(), scope, plugin_root: None, at_home: false };
+        let is_plugin = || looks_like_plugin(&Source::open(workspace, Scope::Plugin, path, disk));
+        let parent = paths::folder(folder);
         Ok(match paths::file_name(folder) {
-            _ if paths::real(&path) == paths::real(&workspace.config.join("settings.json")) => {
-                (view(workspace, Scope::User, None), true)
+            _ if paths::real(path) == paths::real(&workspace.config.join("settings.json")) => {
+                Placement { scope: Scope::User, at_home: true, ..stray }
             }
-            "hooks" if !paths::folder(folder).ends_with(".claude") => {
-                (view(workspace, Scope::Plugin, Some(paths::folder(folder))), true)
+            "hooks" if !parent.ends_with(".claude") && !name.starts_with("settings") => {
+                Placement { scope: Scope::Plugin, plugin_root: Some(parent), at_home: true, ..stray }
             }
-            ".claude" => (
-                view(
-                    &workspace.elsewhere(paths::folder(folder), true)?,
-                    if is_local { Scope::Local } else { Scope::Project },
-                    None,
-                ),
-                true,
-            ),
+            ".claude" => Placement { workspace: workspace.elsewhere(parent, true)?, at_home: true, ..stray },
             holder if name.starts_with("managed-settings") || holder == "managed-settings.d" => {
-                (view(workspace, Scope::Managed, None), false)
+                Placement { scope: Scope::Managed, ..stray }
             }
-            _ if name == "hooks.json"
-                || !name.starts_with("settings")
-                    && looks_like_plugin(&Source::open(workspace, Scope::Plugin, &path, disk)) =>
-            {
-                (view(workspace, Scope::Plugin, Some(folder)), false)
+            _ if name == "hooks.json" || !name.starts_with("settings") && is_plugin() => {
+                Placement { scope: Scope::Plugin, plugin_root: Some(folder), ..stray }
             }
-            _ => (view(workspace, if is_local { Scope::Local } else { Scope::Project }, None), false),
+            _ => stray,
         })
+    }
+
+    /// The full path of each named file, once.
+    fn named_paths(&self) -> Result<Vec<PathBuf>> {
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
+        for file in &self.files {
+            let path = paths::normalize(&self.workspace.cwd.join(file));
+            path.symlink_metadata().during("read", file)?;
+            if path.is_dir() {
+                let error = Error::new(format!("{} is a folder", file.display()));
+                return Err(
+                    error.help("name a file in it, or check it as a project with `hookman -C DIR check`")
+                );
+            }
+            if paths::extension(&path) == "md" || path.ends_with(".claude-plugin/plugin.json") {
+                let error = Error::new(format!("{} is not a settings file or a hooks.json", file.display()));
+                return Err(
+                    error.help("`hookman check` with no file covers skills, agents and installed plugins")
+                );
+            }
+            found.extend(seen.insert(path.clone()).then_some(path));
+        }
+        Ok(found)
+    }
+
+    fn check_file(&self, path: &Path, disk: &Disk) -> Result<(View, Vec<Finding>)> {
+        let Placement { workspace, scope, plugin_root, at_home } = self.place(path, disk)?;
+        let mut view = View::of_file(&workspace, scope, path, plugin_root, disk);
+        for (scope, settings) in workspace.settings_files() {
+            view.sidecars.push((scope, Sidecar::read(&sidecar::path_beside(&settings, scope), disk)?.0));
+        }
+        let mut machine = Machine::new(&view, disk);
+        machine.knows_project = at_home;
+        let findings = self.tidy(&view, lint::of_named_file(&machine));
+        Ok((view, findings))
+    }
+
+    /// Drops what is allowed, and the repairs of files that `--fix` never edits, and sorts the rest.
+    fn tidy(&self, view: &View, mut findings: Vec<Finding>) -> Vec<Finding> {
+        findings.retain(|finding| {
+            !view.allows(finding.rule.name) && self.allow.iter().all(|name| name != finding.rule.name)
+        });
+        let places: HashMap<&OsStr, usize> =
+            view.sources.iter().enumerate().map(|(index, source)| (source.path.as_os_str(), index)).collect();
+        let place = |finding: &Finding| places.get(finding.excerpt.path.as_os_str()).copied();
+        for finding in &mut findings {
+            if !place(finding).is_some_and(|index| self.can_repair(view.sources[index].scope)) {
+                finding.fix = None;
+            }
+        }
+        findings
+            .sort_by_cached_key(|finding| (place(finding).unwrap_or(usize::MAX), finding.excerpt.span.start));
+        findings
+    }
+
+    /// A plugin's file is repaired only for its author, who names it.
+    fn can_repair(&self, scope: Scope) -> bool {
+        scope.is_editable() || scope == Scope::Plugin && !self.files.is_empty()
     }
 
     /// Each view with its findings, in the order of the files and of their lines.
     pub fn run(&self, disk: &Disk) -> Result<Vec<(View, Vec<Finding>)>> {
-        if let Some(unknown) = self.allow.iter().find(|name| rule_names().all(|rule| rule != *name)) {
-            return Err(Error::new(format!("there is no rule `{unknown}`")).help(did_you_mean(
-                unknown,
-                rule_names(),
-                "a finding shows its rule in brackets",
-            )));
+        require_rules(&self.allow)?;
+        if !self.files.is_empty() {
+            return self.named_paths()?.iter().map(|path| self.check_file(path, disk)).collect();
         }
-        let views = match self.files.is_empty() {
-            true => vec![(View::load(&self.workspace, disk)?, true)],
-            false => self.files.iter().map(|file| self.view_of(file, disk)).collect::<Result<_>>()?,
-        };
-        let check = |(mut view, knows_project): (View, bool)| {
-            if !self.files.is_empty() {
-                view.sidecars = View::of_settings(&view.workspace, disk)
-                    .map(|project| project.sidecars)
-                    .unwrap_or_default();
-            }
-            let mut machine = Machine::new(&view, disk);
-            machine.knows_project = knows_project;
-            let mut findings = if self.files.is_empty() {
-                lint::of_project(&machine, self.scope)
-            } else {
-                lint::of_files(&machine, None)
-            };
-            findings.retain(|finding| {
-                !view.allows(finding.rule.name) && self.allow.iter().all(|name| name != finding.rule.name)
-            });
-            findings.sort_by_cached_key(|finding| {
-                (
-                    view.sources
-                        .iter()
-                        .position(|source| source.path == finding.excerpt.path)
-                        .unwrap_or(usize::MAX),
-                    finding.excerpt.span.start,
-                )
-            });
-            drop(machine);
-            (view, findings)
-        };
-        Ok(views.into_iter().map(check).collect())
+        let view = View::load(&self.workspace, disk)?;
+        let findings = self.tidy(&view, lint::of_project(&Machine::new(&view, disk), self.scope));
+        Ok(vec![(view, findings)])
     }
 }

@@ -1,16 +1,20 @@
 //! `check --fix`: makes every repair that has one right answer, until none is left.
 
-use std::{collections::HashMap, ops::Range};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    path::Path,
+};
 
 use serde_json::Value;
 
-use super::Proposal;
+use super::{Proposal, check::Request};
 use crate::{
     change::{Plan, Role},
     error::{Error, Result},
     json::{Editor, Node, pointer},
     lint::{Finding, Fix},
-    settings::{Hook, Source, View},
+    settings::{Hook, Scope, Source, View},
     sys::disk::{Content, Disk},
     text::{count, listed},
 };
@@ -18,8 +22,8 @@ use crate::{
 /// One repair can uncover the next, but never this many times.
 const ROUNDS: usize = 50;
 
-/// Loads and checks the files as a disk has them.
-pub type Checker<'a> = &'a dyn Fn(&Disk) -> Result<Vec<(View, Vec<Finding>)>>;
+/// Each view of a check, with its findings.
+type Checked = Vec<(View, Vec<Finding>)>;
 
 fn splice(text: &str, findings: &[&Finding]) -> Option<(String, usize)> {
     let mut edits: Vec<(usize, &(Range<usize>, String))> = Vec::new();
@@ -29,7 +33,7 @@ fn splice(text: &str, findings: &[&Finding]) -> Option<(String, usize)> {
         }
     }
     edits.sort_by_key(|(_, (span, _))| span.start);
-    let (mut fixed, mut at, mut applied) = (String::new(), 0, std::collections::HashSet::new());
+    let (mut fixed, mut at, mut applied) = (String::new(), 0, HashSet::new());
     // Of two that overlap, the second waits for the next round.
     for (index, (span, replacement)) in edits {
         if span.start >= at {
@@ -83,24 +87,20 @@ fn restructure(source: &Source, findings: &[&Finding]) -> Result<Option<(String,
     Ok(Some((editor.finish()?.text().to_owned(), applied)))
 }
 
+fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
+    let is_kept = |&(at, &byte): &(usize, &u8)| byte != b'\r' || bytes.get(at + 1) != Some(&b'\n');
+    bytes.iter().enumerate().filter(is_kept).map(|(_, &byte)| byte).collect()
+}
+
 /// Returns how many findings it repaired.
 fn repair(plan: &mut Plan, source: &Source, findings: &[&Finding]) -> Result<usize> {
     let (target, mut repaired) = (source.target(), 0);
     for fix in findings.iter().filter_map(|finding| finding.fix.as_ref()) {
         let (Fix::MakeExecutable(path) | Fix::UnixLineEnds(path)) = fix else { continue };
         let Some(old) = plan.read(path)? else { continue };
-        let without_returns = || {
-            old.bytes
-                .split_inclusive(|&byte| byte == b'\n')
-                .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"]))
-                .flatten()
-                .copied()
-                .collect::<Vec<u8>>()
-        };
-        let new = if matches!(fix, Fix::MakeExecutable(_)) {
-            old.executable()
-        } else {
-            Content::new(without_returns(), old.mode)
+        let new = match fix {
+            Fix::MakeExecutable(_) => old.executable(),
+            _ => Content::new(with_unix_line_ends(&old.bytes), old.mode),
         };
         repaired += usize::from(new != old);
         plan.put(&target, path, Role::Script, Some(new))?;
@@ -134,76 +134,77 @@ fn announce_revival(proposal: &mut Proposal, view: &View, source: &Source) {
     let sensitive: Vec<&String> =
         settings.iter().filter(|key| ["`permissions`", "`env`"].contains(&key.as_str())).collect();
     if !sensitive.is_empty() {
-        proposal.caution = Some(format!(
-            "repairing {} also brings its {} back to life",
-            source.shown(),
-            listed(sensitive, "and")
-        ));
+        let caution =
+            format!("repairing {} also brings its {} back to life", source.shown(), listed(sensitive, "and"));
+        proposal.caution = Some(listed(proposal.caution.take().into_iter().chain([caution]), "and"));
+    }
+}
+
+/// Repairs what can be repaired at once. Returns how many findings that was.
+fn repair_round(plan: &mut Plan, checked: &Checked, edits_user_file: bool) -> Result<usize> {
+    let mut repaired = 0;
+    for (view, findings) in checked {
+        let mut by_file: HashMap<&Path, Vec<&Finding>> = HashMap::new();
+        for finding in findings.iter().filter(|finding| finding.fix.is_some()) {
+            by_file.entry(&finding.excerpt.path).or_default().push(finding);
+        }
+        for source in view.sources.iter().filter(|source| edits_user_file || source.scope != Scope::User) {
+            if let Some(findings) = by_file.remove(source.path.as_path()) {
+                repaired += repair(plan, source, &findings)?;
+            }
+        }
+    }
+    Ok(repaired)
+}
+
+/// Announces the files that come back to life, and refuses to void one.
+fn compare_files(proposal: &mut Proposal, before: &View, after: &View) -> Result<()> {
+    for (old, new) in before.sources.iter().filter_map(|old| Some((old, after.source(&old.path)?))) {
+        match (old.void(), new.void()) {
+            (Some(_), None) => announce_revival(proposal, after, new),
+            (None, Some(fault)) => {
+                let (file, cause) = (new.shown(), new.describe(fault));
+                return Err(Error::new(format!(
+                    "repairing {file} would make Claude Code ignore it: {cause}"
+                ))
+                .at(new.excerpt(&fault.span))
+                .help("correct that by hand, then run `hookman check --fix` again"));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A repair needs no new consent where the hook runs the same script with the same arguments.
+fn keep_consents(proposal: &mut Proposal, before: &View, after: &View) {
+    let disk = proposal.plan.disk();
+    let is_same = |(old, new): &(&Hook, &Hook)| {
+        old.source.path == new.source.path
+            && old.command().sole_call().is_some_and(|call| Some(call) == new.command().sole_call())
+    };
+    for (old, new) in before.hooks.iter().zip(&after.hooks).filter(is_same) {
+        proposal.carry_consent(old, new, &disk);
     }
 }
 
 /// The findings that remain come back with the proposal.
-pub fn propose(check: Checker, may_edit: &dyn Fn(&Source) -> bool, force: bool) -> Result<Proposal> {
+pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let (mut proposal, mut repaired) = (Proposal::new(force), 0);
-    let first = check(&Disk::default())?;
-    let mut latest = None;
+    let (first, mut latest) = (request.run(&Disk::default())?, None);
+    let edits_user_file = request.scope == Some(Scope::User);
     for _ in 0..ROUNDS {
-        let mut round = 0;
-        for (view, findings) in latest.as_ref().unwrap_or(&first) {
-            let mut by_file: HashMap<&std::path::Path, Vec<&Finding>> = HashMap::new();
-            findings
-                .iter()
-                .filter(|finding| finding.fix.is_some())
-                .for_each(|finding| by_file.entry(&finding.excerpt.path).or_default().push(finding));
-            for source in view.sources.iter().filter(|source| may_edit(source)) {
-                round += by_file
-                    .remove(source.path.as_path())
-                    .map_or(Ok(0), |findings| repair(&mut proposal.plan, source, &findings))?;
-            }
+        match repair_round(&mut proposal.plan, latest.as_ref().unwrap_or(&first), edits_user_file)? {
+            0 => break,
+            more => repaired += more,
         }
-        if round == 0 {
-            break;
-        }
-        repaired += round;
-        latest = Some(check(&proposal.plan.disk())?);
+        latest = Some(request.run(&proposal.plan.disk())?);
     }
-    let disk = proposal.plan.disk();
     for ((before, _), (after, _)) in first.iter().zip(latest.iter().flatten()) {
-        for (old, new) in before
-            .sources
-            .iter()
-            .filter_map(|old| Some((old, after.source(&old.path)?)))
-            .filter(|(old, _)| may_edit(old))
-        {
-            match (old.void(), new.void()) {
-                (Some(_), None) => announce_revival(&mut proposal, after, new),
-                (None, Some(fault)) => {
-                    let message = format!(
-                        "repairing {} would make Claude Code ignore it: {}",
-                        new.shown(),
-                        new.describe(fault)
-                    );
-                    return Err(Error::new(message)
-                        .at(new.excerpt(&fault.span))
-                        .help("correct that by hand, then run `hookman check --fix` again"));
-                }
-                _ => {}
-            }
-            let (old_hooks, new_hooks): (Vec<&Hook>, Vec<&Hook>) =
-                (before.hooks_of(&old.path).collect(), after.hooks_of(&new.path).collect());
-            let same_hooks = old_hooks.into_iter().zip(new_hooks).filter(|(old, new)| {
-                old.event_name == new.event_name && old.script() == new.script() && old.name() == new.name()
-            });
-            same_hooks
-                .filter(|(old, _)| old.script().is_some())
-                .for_each(|(old, new)| proposal.carry_consent(old, new, &disk));
-        }
+        compare_files(&mut proposal, before, after)?;
+        keep_consents(&mut proposal, before, after);
     }
     proposal.outcome.extend((repaired > 0).then(|| format!("Made {}.", count(repaired, "repair"))));
-    let workspace = first.first().map(|(view, _)| view.workspace.clone());
     proposal.findings = latest.unwrap_or(first).into_iter().flat_map(|(_, findings)| findings).collect();
-    match workspace {
-        Some(workspace) => proposal.finished(&workspace),
-        None => Ok(proposal),
-    }
+    proposal.finished(&request.workspace)
 }

@@ -9,10 +9,12 @@ use super::{Firing, rules::CASE_FAILED};
 use crate::{
     error::plain_words,
     lint::Finding,
-    protocol::Event,
+    protocol::{Event, verdict::Decision},
     sys::disk,
     text::{Excerpt, Lines, shorten},
 };
+
+const FIELDS: &str = "each [[case]] has `name`, and may have `event`, `tool`, `payload`, `expect`, `context_contains` and `within_ms`";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +29,7 @@ struct File {
 enum Expect {
     Blocks,
     Allows,
+    Asks,
 }
 
 #[derive(Deserialize, Clone)]
@@ -50,8 +53,8 @@ pub fn read(path: &Path) -> Result<Vec<(Case, Excerpt)>, Box<Finding>> {
     let invalid = |span, message: String| Box::new(CASE_FAILED.at(excerpt(span), message));
     content.map_err(|error| invalid(0..0, format!("cannot read the cases file: {}", plain_words(&error))))?;
     let file: File = toml::from_str(&lines.text).map_err(|error| {
-        let help = "each [[case]] has `name`, and may have `event`, `tool`, `payload`, `expect`, `context_contains` and `within_ms`";
-        Box::new(invalid(error.span().unwrap_or_default(), format!("the cases file is invalid: {}", error.message())).help(help))
+        let message = format!("the cases file is invalid: {}", error.message());
+        Box::new(invalid(error.span().unwrap_or_default(), message).help(FIELDS))
     })?;
     if let Some(version) = file.version.filter(|version| *version.get_ref() > 1) {
         return Err(Box::new(
@@ -68,18 +71,16 @@ pub fn read(path: &Path) -> Result<Vec<(Case, Excerpt)>, Box<Finding>> {
 }
 
 impl Case {
-    pub fn expects_block(&self) -> bool {
-        self.expect == Some(Expect::Blocks)
-    }
-
     /// The expectations that do not hold.
     pub fn unmet(&self, firing: &Firing) -> Vec<String> {
         let (verdict, took) = (&firing.verdict, firing.duration.as_millis());
-        let outcome =
-            self.expect.filter(|_| self.expects_block() != verdict.blocked).map(|expect| match expect {
-                Expect::Blocks => "expected the hook to block, but it does not".to_owned(),
-                Expect::Allows => "expected the hook to allow this, but it blocks".to_owned(),
-            });
+        let asks = verdict.decision == Some(Decision::Ask);
+        let outcome = match self.expect {
+            Some(Expect::Blocks) if !verdict.blocked => Some("expected the hook to block, but it does not"),
+            Some(Expect::Allows) if verdict.blocked => Some("expected the hook to allow this, but it blocks"),
+            Some(Expect::Asks) if !asks => Some("expected the hook to ask the user, but it does not"),
+            _ => None,
+        };
         let context = verdict.context.as_deref().unwrap_or_default();
         let lacking = self.context_contains.as_ref().filter(|wanted| !context.contains(*wanted));
         let lacking = lacking.map(|wanted| {
@@ -89,6 +90,6 @@ impl Case {
             .within_ms
             .filter(|&limit| took > limit.into())
             .map(|limit| format!("expected an answer within {limit} ms, but it took {took} ms"));
-        [outcome, lacking, late].into_iter().flatten().collect()
+        [outcome.map(str::to_owned), lacking, late].into_iter().flatten().collect()
     }
 }

@@ -1,9 +1,14 @@
 //! Fires one hook with each of its samples in turn.
 
-use std::{io::Write, path::Path, time::Duration};
+use std::{
+    collections::HashSet,
+    io::Write,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use super::{
-    Firing, Kind, Options, Trial,
+    Firing, Kind, Options, Replayed, Trial,
     cases::{self, Case},
     diagnosis::Evidence,
     fire::Launcher,
@@ -15,7 +20,7 @@ use crate::{
     lint::{self, Finding, Machine, Rule, Severity},
     protocol::{
         Event,
-        verdict::{self, Ending},
+        verdict::{self, Ending, Verdict},
     },
     settings::{Hook, companions::cases_file},
     sys::{interrupt, write},
@@ -31,6 +36,8 @@ const SILENT_FAULTS: &[&Rule] = &[
     lint::rules::ASYNC_GUARD,
 ];
 const DEFAULT_CAP: f64 = 30.0;
+/// A longer time would overflow a deadline.
+const LONGEST: f64 = 1e8;
 
 /// The case that a sample came from, and its place in the cases file.
 type Expected = Option<(Case, Excerpt)>;
@@ -43,177 +50,148 @@ pub struct Job<'a, 'v> {
     pub scratch: &'a Path,
 }
 
-pub fn unfired<'v>(
-    hook: &'v Hook,
-    sample: &str,
-    why: impl Into<String>,
-    findings: Vec<Finding>,
-) -> Trial<'v> {
-    Trial {
-        hook,
-        sample: sample.into(),
-        kind: Kind::Ordinary,
-        skipped: Some(why.into()),
-        firing: None,
-        findings,
-    }
+/// What the samples of one hook have shown so far.
+#[derive(Default)]
+struct Progress<'v> {
+    trials: Vec<Trial<'v>>,
+    /// The hook printed nothing for its first sample.
+    usually_silent: bool,
 }
 
 impl<'v> Job<'_, 'v> {
     pub fn run(&self, machine: &Machine) -> Result<Vec<Trial<'v>>> {
         let sampler = Sampler { hook: self.hook, event: self.event, scratch: self.scratch };
-        let (samples, mut last) = self.samples(&sampler);
-        let (mut trials, mut usually_silent) = (Vec::<Trial>::new(), false);
+        let (samples, last) = match self.options.replayed.is_empty() {
+            true => self.own_samples(&sampler),
+            false => self.replayed_samples(&sampler),
+        };
+        let mut progress = Progress::default();
         for (sample, case) in samples {
+            let skip = |why: String| Trial::skipped(self.hook, why).with_sample(&sample.label);
             if !sampler.fits(&sample.payload) {
-                trials.push(unfired(
-                    self.hook,
-                    &sample.label,
-                    "the hook's matcher or `if` leaves this out",
-                    Vec::new(),
-                ));
+                progress.trials.push(skip("the hook's matcher or `if` leaves this out".into()));
             } else if self.options.dry_run {
-                trials.push(unfired(
-                    self.hook,
-                    &sample.label,
-                    format!("would run: {}", self.hook.handler.summary()),
-                    Vec::new(),
-                ));
-            } else if !interrupt::happened() && (case.is_some() || !trials.iter().any(is_hopeless)) {
+                progress.trials.push(skip(format!("would run: {}", self.hook.handler.summary())));
+            } else if !interrupt::happened() && (case.is_some() || !progress.trials.iter().any(is_hopeless)) {
                 sampler.materialize(&sample.payload).during("write", self.scratch)?;
-                trials.push(self.trial(&sample, case, &mut usually_silent, trials.len()));
+                self.fire(&sample, case, &mut progress);
             }
         }
+        let mut trials = progress.trials;
         if trials.iter().any(|trial| trial.firing.is_some()) {
             explain(&mut trials, lint::of_hook(self.hook, machine));
         }
-        trials.append(&mut last);
+        trials.extend(last);
         Ok(trials)
     }
 
-    /// The samples with their cases, and any result that takes the place of some.
-    fn samples(&self, sampler: &Sampler) -> (Vec<(Sample, Expected)>, Vec<Trial<'v>>) {
-        if !self.options.replayed.is_empty() {
-            let fitting = self
-                .options
-                .replayed
-                .iter()
-                .filter(|replayed| replayed.event == self.event && sampler.fits(&replayed.payload));
-            let samples: Vec<_> = fitting
-                .map(|replayed| {
-                    (
-                        Sample {
-                            label: replayed.name.clone(),
-                            kind: Kind::Replayed,
-                            payload: replayed.payload.clone(),
-                        },
-                        None,
-                    )
-                })
-                .collect();
-            let skipped = samples
-                .is_empty()
-                .then(|| unfired(self.hook, "", "its matcher or `if` fits none of the payloads", Vec::new()));
-            return (samples, skipped.into_iter().collect());
-        }
-        let mut samples: Vec<_> = sampler.built_in().into_iter().map(|sample| (sample, None)).collect();
-        let file = self.hook.script().map(cases_file);
-        match file.as_deref().map_or(Ok(Vec::new()), cases::read) {
-            Err(finding) => {
-                return (
-                    samples,
-                    vec![unfired(self.hook, "cases", "its cases file is invalid", vec![*finding])],
-                );
-            }
-            Ok(cases) => {
-                let cases = cases.into_iter().filter(|(case, _)| {
-                    case.event.as_deref().is_none_or(|name| Event::loose(name) == Some(self.event))
-                });
-                samples.extend(cases.map(|(case, place)| (sampler.of_case(&case), Some((case, place)))));
-            }
-        }
-        let place = file.map_or("a file NAME.cases.toml beside its script".into(), |file| {
-            self.hook.source.workspace.show(&file)
-        });
-        let skipped = samples.is_empty().then(|| {
-            unfired(
-                self.hook,
-                "",
-                format!("no sample fits its matcher and `if`; write a case in {place}"),
-                Vec::new(),
+    fn replayed_samples(&self, sampler: &Sampler) -> (Vec<(Sample, Expected)>, Option<Trial<'v>>) {
+        let fits = |replayed: &&Replayed| replayed.event == self.event && sampler.fits(&replayed.payload);
+        let sample = |replayed: &Replayed| {
+            (
+                Sample {
+                    label: replayed.name.clone(),
+                    kind: Kind::Replayed,
+                    payload: replayed.payload.clone(),
+                },
+                None,
             )
-        });
-        (samples, skipped.into_iter().collect())
+        };
+        let samples: Vec<_> = self.options.replayed.iter().filter(fits).map(sample).collect();
+        let skipped = samples
+            .is_empty()
+            .then(|| Trial::skipped(self.hook, "its matcher or `if` fits none of the payloads"));
+        (samples, skipped)
     }
 
-    fn trial(&self, sample: &Sample, case: Expected, usually_silent: &mut bool, index: usize) -> Trial<'v> {
-        let (hook, event) = (self.hook, self.event);
+    /// The built-in samples and the user's cases, and any result that takes the place of some.
+    fn own_samples(&self, sampler: &Sampler) -> (Vec<(Sample, Expected)>, Option<Trial<'v>>) {
+        let mut samples: Vec<_> = sampler.built_in().into_iter().map(|sample| (sample, None)).collect();
+        let file = self.hook.script().map(cases_file);
+        let cases = match file.as_deref().map_or(Ok(Vec::new()), cases::read) {
+            Ok(cases) => cases,
+            Err(finding) => {
+                let skipped = Trial::skipped(self.hook, "its cases file is invalid").with_sample("cases");
+                return (samples, Some(Trial { findings: vec![*finding], ..skipped }));
+            }
+        };
+        let is_for_event = |(case, _): &(Case, Excerpt)| {
+            case.event.as_deref().is_none_or(|name| Event::loose(name) == Some(self.event))
+        };
+        let cases = cases.into_iter().filter(is_for_event);
+        samples.extend(cases.map(|(case, place)| (sampler.of_case(&case), Some((case, place)))));
+        let skipped = samples.is_empty().then(|| {
+            let place = file.map(|file| self.hook.source.workspace.show(&file));
+            let place = place.as_deref().unwrap_or("a file NAME.cases.toml beside its script");
+            Trial::skipped(self.hook, format!("no sample fits its matcher and `if`; write a case in {place}"))
+        });
+        (samples, skipped)
+    }
+
+    /// How long the hook may take, and hookman's cap if that is what sets it.
+    fn time_limit(&self) -> (Duration, Option<f64>) {
+        let handler = &self.hook.handler;
         // The client does not time a background hook.
-        let own = if hook.handler.is_async() { f64::INFINITY } else { hook.handler.effective_timeout(event) };
+        let own = if handler.is_async() { f64::INFINITY } else { handler.effective_timeout(self.event) };
         let cap = Some(self.options.timeout.unwrap_or(DEFAULT_CAP)).filter(|cap| *cap < own);
-        let timeout = Duration::try_from_secs_f64(cap.unwrap_or(own)).unwrap_or(Duration::MAX);
+        (Duration::from_secs_f64(cap.unwrap_or(own).min(LONGEST)), cap)
+    }
+
+    fn fire(&self, sample: &Sample, case: Expected, progress: &mut Progress<'v>) {
+        let (hook, event, (timeout, cap)) = (self.hook, self.event, self.time_limit());
         let launcher = Launcher { hook, event, env: self.env, scratch: self.scratch, timeout };
         let fired = launcher.fire(&sample.payload);
         let (outcome, timed_out) = (&fired.outcome, fired.outcome.ending == Ending::TimedOut);
+        let tool = sample.payload["tool_name"].as_str().unwrap_or_default();
         let verdict = match timed_out && cap.is_some() {
-            true => verdict::Verdict::default(),
-            false => verdict::judge(
-                event,
-                &hook.handler,
-                sample.payload["tool_name"].as_str().unwrap_or_default(),
-                outcome,
-            ),
+            true => Verdict::default(),
+            false => verdict::judge(event, &hook.handler, tool, outcome),
         };
-        let mut findings = Evidence {
-            hook,
-            event,
-            sample,
-            fired: &fired,
-            output: outcome.output(event),
-            verdict: &verdict,
-            usually_silent: *usually_silent,
-            cap,
+        let (output, usually_silent) = (outcome.output(event), progress.usually_silent);
+        let mut findings =
+            Evidence { hook, event, sample, fired: &fired, output, verdict: &verdict, usually_silent, cap }
+                .findings();
+        if progress.trials.is_empty() {
+            progress.usually_silent = outcome.stdout.trim().is_empty() && outcome.stderr.trim().is_empty();
         }
-        .findings();
-        if index == 0 {
-            *usually_silent = outcome.stdout.trim().is_empty() && outcome.stderr.trim().is_empty();
-        }
-        let stderr: Vec<String> =
-            outcome.stderr.trim_end().lines().rev().take(10).map(|line| shorten(line, 300)).collect();
-        let stderr = stderr.into_iter().rev().collect::<Vec<_>>().join("\n");
-        let mut firing = Firing {
-            exit: outcome.ending.code(),
-            timed_out,
-            duration: fired.duration,
-            verdict,
-            stderr,
-            reproduce: None,
-        };
+        let (exit, stderr) = (outcome.ending.code(), last_lines(&outcome.stderr));
+        let mut firing =
+            Firing { exit, timed_out, duration: fired.duration, verdict, stderr, reproduce: None };
         if let Some((case, place)) = case {
             findings.extend(
                 case.unmet(&firing).into_iter().map(|message| CASE_FAILED.at(place.clone(), message)),
             );
         }
-        if findings.iter().any(Finding::is_error) {
-            let file = hook.source.workspace.state.join("payloads").join(format!("{}-{index}.json", hook.id));
-            let saved =
-                write::create_private(&file).and_then(|mut file| writeln!(file, "{}", sample.payload));
-            firing.reproduce = saved.ok().map(|()| launcher.by_hand(&file));
+        if findings.iter().any(Finding::is_error) && !interrupt::happened() {
+            firing.reproduce = self.save(sample, progress.trials.len()).map(|file| launcher.by_hand(&file));
         }
-        Trial {
-            hook,
-            sample: sample.label.clone(),
-            kind: sample.kind,
-            skipped: None,
-            firing: Some(firing),
-            findings,
-        }
+        let (kind, sample, firing) = (sample.kind, sample.label.clone(), Some(Box::new(firing)));
+        progress.trials.push(Trial { hook, sample, kind, skipped: None, firing, findings });
     }
+
+    /// Keeps a payload where it outlives the scratch folder.
+    fn save(&self, sample: &Sample, index: usize) -> Option<PathBuf> {
+        let path =
+            self.hook.source.workspace.state.join("payloads").join(format!("{}-{index}.json", self.hook.id));
+        write::create_private(&path).and_then(|mut file| writeln!(file, "{}", sample.payload)).ok()?;
+        Some(path)
+    }
+}
+
+fn last_lines(text: &str) -> String {
+    let mut lines: Vec<String> =
+        text.trim_end().lines().rev().take(10).map(|line| shorten(line, 300)).collect();
+    lines.reverse();
+    lines.join("\n")
 }
 
 /// Another sample would only end the same way.
 fn is_hopeless(trial: &Trial) -> bool {
     trial.findings.iter().any(|finding| [CANNOT_START, TIMED_OUT, ACCIDENTAL_BLOCK].contains(&finding.rule))
+}
+
+fn is_mere_log(finding: &Finding) -> bool {
+    finding.rule == DROPPED_OUTPUT && !finding.is_error()
 }
 
 /// Adds what `check` knows, and weighs each sample's findings against the others'.
@@ -225,10 +203,17 @@ fn explain(trials: &mut [Trial], known: Vec<Finding>) {
     let refuses =
         trials.iter().any(|trial| trial.firing.as_ref().is_some_and(|firing| firing.verdict.blocked));
     for trial in trials.iter_mut() {
-        for finding in trial.findings.iter_mut().filter(|finding| refuses && finding.rule == DROPPED_OUTPUT) {
+        for finding in trial.findings.iter_mut().filter(|finding| refuses && is_mere_log(finding)) {
             finding.severity = Severity::Note;
         }
         silent.retain(|known| trial.findings.iter().all(|finding| finding.rule != known.rule));
+    }
+    // One cause gives one finding, however many samples show it.
+    let mut told = HashSet::new();
+    for trial in trials.iter_mut() {
+        trial.findings.retain(|finding| {
+            finding.is_error() || told.insert((finding.rule.name, finding.message.clone()))
+        });
     }
     if silent.iter().any(Finding::is_error) {
         trials.iter_mut().for_each(|trial| {

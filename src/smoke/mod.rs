@@ -2,19 +2,29 @@
 
 mod cases;
 mod diagnosis;
+mod failure;
 mod fire;
 mod job;
+mod misfire;
 mod output_faults;
+mod replayed;
+mod request;
 pub mod rules;
 mod samples;
+mod selection;
 mod session;
 
 use std::time::Duration;
 
-pub use samples::{Kind, Replayed};
-pub use session::{Options, Session};
+pub use replayed::Replayed;
+pub use samples::Kind;
+pub use selection::Options;
+pub use session::Session;
 
 use crate::{lint::Finding, protocol::verdict::Verdict, settings::Hook};
+
+/// A hook that takes longer is flagged.
+pub const SLOW: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +41,7 @@ pub struct Trial<'v> {
     pub kind: Kind,
     /// Why it was not fired.
     pub skipped: Option<String>,
-    pub firing: Option<Firing>,
+    pub firing: Option<Box<Firing>>,
     pub findings: Vec<Finding>,
 }
 
@@ -46,7 +56,16 @@ pub struct Firing {
     pub reproduce: Option<String>,
 }
 
-impl Trial<'_> {
+impl<'v> Trial<'v> {
+    fn skipped(hook: &'v Hook, why: impl Into<String>) -> Self {
+        let (sample, findings) = Default::default();
+        Self { hook, sample, kind: Kind::Ordinary, skipped: Some(why.into()), firing: None, findings }
+    }
+
+    fn with_sample(self, sample: &str) -> Self {
+        Self { sample: sample.into(), ..self }
+    }
+
     pub fn status(&self) -> Status {
         match self.firing {
             _ if self.findings.iter().any(Finding::is_error) => Status::Fail,
@@ -78,9 +97,10 @@ impl Report<'_> {
     /// How long the client waits for the hooks of these events. Those of one event run at once.
     pub fn wait_for(&self, events: &[&str]) -> Option<Duration> {
         let slowest = |event: &&str| {
-            let trials = self.trials.iter().filter(|trial| {
-                *trial.hook.event_name == **event && matches!(trial.kind, Kind::Ordinary | Kind::Fitted)
-            });
+            let trials = self
+                .trials
+                .iter()
+                .filter(|trial| *trial.hook.event_name == **event && trial.kind.is_everyday());
             trials
                 .filter_map(|trial| trial.firing.as_ref())
                 .filter(|firing| !firing.verdict.backgrounded)

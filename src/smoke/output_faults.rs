@@ -1,11 +1,11 @@
 //! Output that the client rejects, or silently drops.
 
-use super::{Kind, diagnosis::Evidence, rules::*};
+use super::{Kind, diagnosis::Evidence, misfire::BY_BEHAVIOR, rules::*};
 use crate::{
     json::{Member, Node},
     lint::{Finding, Severity},
     protocol::{
-        EVENTS,
+        EVENTS, Event,
         event::{Context, Quirk},
         output::{Invalid, Output, SPECIFIC, TOP_LEVEL, strict_object},
         verdict::Ending,
@@ -51,6 +51,17 @@ pub fn find(evidence: &Evidence) -> Vec<Finding> {
             Invalid::Field(misfit) if misfit.found.as_ref().is_some_and(Node::is_null) => {
                 rejected(misfit.message(), "leave the field out, rather than set it to null".into())
             }
+            Invalid::Field(misfit)
+                if event.has(Quirk::DecidesByBehavior) && misfit.path.contains("decision") =>
+            {
+                rejected(misfit.message(), BY_BEHAVIOR.into())
+            }
+            Invalid::Field(misfit) if misfit.path == "decision" && event.has_output("permissionDecision") => {
+                rejected(
+                    misfit.message(),
+                    format!("write \"block\", or set `permissionDecision` to \"deny\" inside {SPECIFIC}"),
+                )
+            }
             Invalid::Field(misfit) => {
                 rejected(misfit.message(), format!("make it {}", misfit.expected.describe()))
             }
@@ -82,6 +93,8 @@ fn is_answer(object: &Node) -> bool {
 }
 
 fn around_json(evidence: &Evidence, text: &str) -> Option<Finding> {
+    // No answer is this long, and each try below reads the whole text.
+    let text = Some(text).filter(|text| text.len() < 1 << 20)?;
     let start = text.match_indices('{').map(|(at, _)| at).take(20).find(|&at| {
         let rest = &text[at..];
         rest.rfind('}')
@@ -134,6 +147,12 @@ fn dropped_text(evidence: &Evidence, text: &str) -> Option<Finding> {
     {
         return None;
     }
+    if evidence.verdict.backgrounded {
+        let severity = if event.context == Context::JsonOrText { Severity::Warning } else { Severity::Note };
+        let finding =
+            finding.severity(severity).effect("the plain text of an `async` hook never reaches Claude");
+        return Some(finding.help("remove `async`, or print JSON with `additionalContext`"));
+    }
     let finding = finding.effect(format!("on {event} neither Claude nor the user sees it"));
     // Text about the sample's file is a tool's chatter, not a message.
     let is_chatter = evidence.sample.payload["tool_input"]["file_path"]
@@ -149,82 +168,96 @@ fn dropped_text(evidence: &Evidence, text: &str) -> Option<Finding> {
     })
 }
 
+/// Names that people invent for a refusal or a message.
+const INVENTED: &[&str] =
+    &["block", "blocked", "deny", "allow", "approve", "ok", "message", "feedback", "error"];
+
+fn top_names() -> impl Iterator<Item = &'static str> {
+    TOP_LEVEL.iter().map(|field| field.name)
+}
+
+fn own_names(event: &Event) -> impl Iterator<Item = &'static str> {
+    event.output.iter().map(|field| field.name)
+}
+
+fn ignored(evidence: &Evidence, message: String, help: impl Into<String>) -> Finding {
+    evidence.finding(IGNORED_OUTPUT_FIELD, message).effect("Claude Code silently ignores it").help(help)
+}
+
+/// The field, of this event or of any other, that `key` was meant to be.
+fn intended_field(event: &Event, key: &str) -> Option<&'static str> {
+    let of_any_event =
+        || EVENTS.iter().flat_map(own_names).filter(|name| !["content", "action"].contains(name));
+    closest(key, own_names(event))
+        .or_else(|| closest(key, top_names()))
+        .or_else(|| closest(key, of_any_event()))
+        .or((key == "context").then_some("additionalContext"))
+}
+
 /// A field that the client ignores where it stands.
 fn stray_field(evidence: &Evidence, object: &Node, member: &Member, nested: bool) -> Option<Finding> {
     let (event, key) = (evidence.event, &*member.key);
-    let top_names = || TOP_LEVEL.iter().map(|field| field.name);
-    let own_names = || event.output.iter().map(|field| field.name);
-    let finding = |message: String, help: String| {
-        evidence.finding(IGNORED_OUTPUT_FIELD, message).effect("Claude Code silently ignores it").help(help)
-    };
     if nested && key == "additionalContext" && event.context == Context::Dropped {
-        return Some(
-            finding(
-                format!("context from {event} never reaches Claude"),
-                "use another event, such as SessionStart or UserPromptSubmit".into(),
-            )
-            .severity(Severity::Warning),
-        );
+        let message = format!("context from {event} never reaches Claude");
+        let help = "use another event, such as SessionStart or UserPromptSubmit";
+        return Some(ignored(evidence, message, help).severity(Severity::Warning));
     }
-    if if nested {
-        key == "hookEventName" || event.has_output(key)
+    let is_read = match nested {
+        true => key == "hookEventName" || event.has_output(key),
+        false => key == "async" || top_names().any(|name| name == key),
+    };
+    (!is_read).then(|| match intended_field(event, key) {
+        Some(meant) => misplaced_field(evidence, object, key, meant, nested),
+        None => unknown_field(evidence, object, key, nested),
+    })
+}
+
+fn unknown_field(evidence: &Evidence, object: &Node, key: &str, nested: bool) -> Finding {
+    let event = evidence.event;
+    let says_nothing = match object.get(SPECIFIC).filter(|_| nested) {
+        Some(specific) => own_names(event).all(|name| specific.get(name).is_none()),
+        None => !is_answer(object),
+    };
+    // Where text would have reached Claude, JSON of the hook's own was surely meant to as well.
+    let was_meant = INVENTED.contains(&key) || nested || event.context == Context::JsonOrText;
+    let known = listed_code(own_names(event).chain(["decision", "reason", "systemMessage"]), "and");
+    let message = format!("`{}` is not a field of hook output", shorten(key, 40));
+    ignored(
+        evidence,
+        message,
+        format!("of JSON, {event} reads only {known}; its own fields go in {SPECIFIC}"),
+    )
+    .severity(if says_nothing && was_meant { Severity::Warning } else { Severity::Note })
+}
+
+fn misplaced_field(evidence: &Evidence, object: &Node, key: &str, meant: &str, nested: bool) -> Finding {
+    let event = evidence.event;
+    let (problem, help) = if event.has_output(meant) {
+        let problem = if nested { "is misspelt" } else { "stands at the top level" };
+        (problem.into(), format!(r#"print {{"{SPECIFIC}": {{"hookEventName": "{event}", "{meant}": …}}}}"#))
+    } else if top_names().any(|name| name == meant) {
+        let problem = if nested { format!("stands inside {SPECIFIC}") } else { "is misspelt".into() };
+        (problem, format!("write `{meant}`, at the top level"))
+    } else if event.has(Quirk::DecidesByBehavior) {
+        (format!("is not a field of {event}"), BY_BEHAVIOR.into())
     } else {
-        key == "async" || top_names().any(|name| name == key)
-    } {
-        return None;
-    }
-    let anywhere = || EVENTS.iter().flat_map(|other| other.output).map(|field| field.name);
-    let meant = closest(key, own_names())
-        .or_else(|| closest(key, top_names()))
-        .or_else(|| closest(key, anywhere()))
-        .or((key == "context").then_some("additionalContext"));
-    let Some(meant) = meant.filter(|meant| !["content", "action"].contains(meant) || event.has_output(meant))
-    else {
-        let says_nothing = !nested && !is_answer(object)
-            || nested
-                && object
-                    .get(SPECIFIC)
-                    .is_some_and(|specific| own_names().all(|name| specific.get(name).is_none()));
-        let help = format!(
-            "{event} reads {}",
-            listed_code(own_names().chain(["decision", "reason", "systemMessage"]), "and")
-        );
-        let sounds_meant =
-            ["block", "blocked", "deny", "allow", "approve", "ok", "message", "feedback", "error"]
-                .contains(&key);
-        let severity = if says_nothing && sounds_meant { Severity::Warning } else { Severity::Note };
-        return Some(
-            finding(format!("`{}` is not a field of hook output", shorten(key, 40)), help).severity(severity),
-        );
+        let help = match meant {
+            "additionalContext" => {
+                "use an event that takes context, such as SessionStart or UserPromptSubmit"
+            }
+            _ => r#"to block, exit with 2 or print {"decision": "block", "reason": "…"}"#,
+        };
+        (format!("is not a field of {event}"), help.into())
     };
     // Hooks that serve several clients say the same thing in several places.
-    let also_right = if event.has_output(meant) {
-        object.get(SPECIFIC).and_then(|specific| specific.get(meant))
-    } else {
-        object.get(meant).filter(|_| nested || meant != key)
+    let also_right = match event.has_output(meant) {
+        true => object.get(SPECIFIC).and_then(|specific| specific.get(meant)),
+        false => object.get(meant).filter(|_| nested || meant != key),
     };
-    let finding = if event.has_output(meant) {
-        let problem = if nested { "is misspelt" } else { "stands at the top level" };
-        finding(
-            format!("`{key}` {problem}"),
-            format!(r#"print {{"{SPECIFIC}": {{"hookEventName": "{event}", "{meant}": …}}}}"#),
-        )
-    } else if top_names().any(|name| name == meant) {
-        finding(
-            format!("`{key}` {}", if nested { "stands inside hookSpecificOutput" } else { "is misspelt" }),
-            format!("write `{meant}`, at the top level"),
-        )
+    let is_harmless = also_right.is_some() || evidence.verdict.blocked;
+    ignored(evidence, format!("`{key}` {problem}"), help).severity(if is_harmless {
+        Severity::Note
     } else {
-        let help = if event.has(Quirk::DecidesByBehavior) {
-            "use `decision`: {\"behavior\": \"deny\"} in hookSpecificOutput"
-        } else {
-            "to block, exit with 2 or print {\"decision\": \"block\", \"reason\": \"…\"}"
-        };
-        finding(format!("`{key}` is not a field of {event}"), help.into())
-    };
-    Some(if also_right.is_some() || evidence.verdict.blocked {
-        finding.severity(Severity::Note)
-    } else {
-        finding
+        Severity::Error
     })
 }

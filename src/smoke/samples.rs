@@ -1,16 +1,11 @@
 //! Payloads that fit a hook's matcher and `if`.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::{fs, io, path::Path};
 
 use serde_json::{Value, json};
 
 use super::cases::Case;
 use crate::{
-    error::{During, Error, Result},
-    json::Document,
     protocol::{
         Event,
         condition::Condition,
@@ -20,7 +15,7 @@ use crate::{
         tools,
     },
     settings::{Hook, Occurrence},
-    sys::{disk, paths, platform},
+    sys::{paths, platform},
     text::shorten,
 };
 
@@ -40,55 +35,21 @@ pub enum Kind {
     Replayed,
 }
 
+impl Kind {
+    /// It stands for the calls that make up most of a session.
+    pub fn is_everyday(self) -> bool {
+        matches!(self, Self::Ordinary | Self::Fitted)
+    }
+
+    pub fn invites_refusal(self) -> bool {
+        matches!(self, Self::Fitted | Self::Dangerous | Self::Case | Self::Replayed)
+    }
+}
+
 pub struct Sample {
     pub label: String,
     pub kind: Kind,
     pub payload: Value,
-}
-
-/// A payload that the user captured.
-pub struct Replayed {
-    pub name: String,
-    pub event: &'static Event,
-    pub payload: Value,
-}
-
-impl Replayed {
-    /// From a file, or from each `.json` file in a folder.
-    pub fn read_all(path: &Path) -> Result<Vec<Self>> {
-        if !path.is_dir() {
-            return Self::read(path).map(|one| vec![one]);
-        }
-        let files: Vec<PathBuf> =
-            paths::entries(path).into_iter().filter(|file| paths::extension(file) == "json").collect();
-        if files.is_empty() {
-            return Err(Error::new(format!("{} holds no .json file", path.display()))
-                .help("`hookman add capture` saves real payloads"));
-        }
-        files.iter().map(|file| Self::read(file)).collect()
-    }
-
-    fn read(path: &Path) -> Result<Self> {
-        let content = disk::read(path)
-            .and_then(|content| content.ok_or(io::ErrorKind::NotFound.into()))
-            .during("read", path)?;
-        let document = Document::parse(&content.bytes);
-        let unusable = |why: &str| {
-            Error::new(format!("{} is not a payload: {why}", path.display()))
-                .help("a payload is the JSON object that a hook reads from stdin")
-        };
-        if let Some(error) = document.errors.first() {
-            return Err(
-                unusable(&format!("it has {}", error.message)).at(document.excerpt(path, error.span.clone()))
-            );
-        }
-        let name = document
-            .get("hook_event_name")
-            .and_then(|name| name.as_str())
-            .ok_or_else(|| unusable("it has no `hook_event_name`"))?;
-        let payload = document.root.as_ref().map(|root| root.to_value()).unwrap_or_default();
-        Ok(Self { name: paths::file_name(path).into(), event: Event::parse(name)?, payload })
-    }
 }
 
 /// Builds the samples of one hook, whose files go in `scratch`.
@@ -145,7 +106,7 @@ impl Sampler<'_> {
     fn values(&self) -> Vec<Option<String>> {
         let matcher = Matcher::new(self.event, self.hook.matcher());
         if let Some(rule) = self.hook.handler.condition().and_then(Condition::parse) {
-            return vec![Some(rule.tool.to_owned())];
+            return vec![Some(tools::canonical(rule.tool).to_owned())];
         }
         if matches!(matcher, Matcher::Everything) {
             return vec![None];
@@ -155,6 +116,7 @@ impl Sampler<'_> {
         values.retain(|value| {
             value != "Monitor" || self.hook.matcher().is_some_and(|text| text.contains("Monitor"))
         });
+        values.sort_by_key(|value| value != "Bash");
         values.truncate(if values.len() > 2 * MOST_VALUES { 1 } else { MOST_VALUES });
         values.into_iter().map(Some).collect()
     }
@@ -179,32 +141,29 @@ impl Sampler<'_> {
             .find_map(with_input)
     }
 
+    /// The captured payload if the hook's `if` takes it, and else one made to fit.
+    fn first_sample(&self, base: &Value) -> Option<Sample> {
+        if !self.fits(base) {
+            return self.fitted(base).map(|payload| self.sample(Kind::Fitted, payload));
+        }
+        let has_pattern = self.hook.handler.condition().is_some_and(|rule| rule.contains('('))
+            && base["tool_name"] != "Bash";
+        Some(self.sample(if has_pattern { Kind::Fitted } else { Kind::Ordinary }, base.clone()))
+    }
+
+    fn dangerous(&self, mut payload: Value) -> Option<Sample> {
+        if !self.event.guard || payload["tool_name"] != "Bash" {
+            return None;
+        }
+        payload["tool_input"] = json!({"command": DANGEROUS, "description": "Delete a folder"});
+        self.fits(&payload).then(|| self.sample(Kind::Dangerous, payload))
+    }
+
     pub fn built_in(&self) -> Vec<Sample> {
         let mut samples = Vec::new();
         for base in self.values().into_iter().map(|value| self.base(value.as_deref())) {
-            let dangerous = (self.event.guard && base["tool_name"] == "Bash").then(|| {
-                let mut payload = base.clone();
-                payload["tool_input"] = json!({"command": DANGEROUS, "description": "Delete a folder"});
-                payload
-            });
-            match self.fits(&base) {
-                true => samples.push(self.sample(
-                    if self.hook.handler.condition().is_some_and(|rule| rule.contains('('))
-                        && base["tool_name"] != "Bash"
-                    {
-                        Kind::Fitted
-                    } else {
-                        Kind::Ordinary
-                    },
-                    base,
-                )),
-                false => samples.extend(self.fitted(&base).map(|payload| self.sample(Kind::Fitted, payload))),
-            }
-            samples.extend(
-                dangerous
-                    .filter(|payload| self.fits(payload))
-                    .map(|payload| self.sample(Kind::Dangerous, payload)),
-            );
+            samples.extend(self.first_sample(&base));
+            samples.extend(self.dangerous(base));
         }
         if let Some(mut again) = samples
             .first()
@@ -225,11 +184,16 @@ impl Sampler<'_> {
         let first = self.values().into_iter().next().flatten();
         let mut payload = self.base(case.tool.as_deref().or(matched).or(first.as_deref()));
         json_patch::merge(&mut payload, &case.payload.clone().into());
+        // The client makes a tool's path absolute.
+        if let Some(Value::String(path)) = payload.pointer_mut("/tool_input/file_path") {
+            *path = platform::shell_path(&self.hook.source.workspace.project.join(&*path));
+        }
         Sample { label: format!("case: {}", case.name), kind: Kind::Case, payload }
     }
 
     /// Creates the files and folders that a payload names in the scratch folder.
     pub fn materialize(&self, payload: &Value) -> io::Result<()> {
+        fs::create_dir_all(self.scratch)?;
         let fields = payload.as_object().into_iter().chain(payload["tool_input"].as_object()).flatten();
         for (key, path) in fields.filter_map(|(key, value)| Some((key.as_str(), Path::new(value.as_str()?))))
         {

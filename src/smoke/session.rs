@@ -1,46 +1,29 @@
-//! Decides which hooks a test run fires, and fires them in parallel.
+//! One test run: asks for consent, and fires the hooks in parallel.
 
 use std::{
     collections::HashSet,
-    sync::atomic::{AtomicUsize, Ordering},
+    fs,
+    path::Path,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
     thread,
 };
 
 use super::{
-    Replayed, Report, Trial,
-    job::{Job, unfired},
+    Options, Report, Trial,
+    job::Job,
     rules::*,
+    selection::{self, Fate},
 };
 use crate::{
     change::consent::Consent,
     error::{During, Error, Result},
     lint::{self, Finding, Machine},
-    protocol::{Event, event::Quirk, handler::Kind},
-    settings::{Hook, Scope, Source, View, Why, select},
-    sys::{disk::Disk, http, interrupt, platform, process},
+    settings::{Hook, Scope, Source, View, Why},
+    sys::{disk::Disk, interrupt, platform, process},
 };
-
-#[derive(Default)]
-pub struct Options {
-    /// Hooks and events. None means all.
-    pub only: Vec<String>,
-    pub skip: Vec<String>,
-    pub scope: Option<Scope>,
-    pub trust: bool,
-    pub all: bool,
-    pub network: bool,
-    pub dry_run: bool,
-    pub timeout: Option<f64>,
-    pub jobs: usize,
-    pub replayed: Vec<Replayed>,
-}
-
-enum Fate {
-    Fire(&'static Event),
-    Skip(String),
-    /// The client would not run it, which is a failure.
-    Dead,
-}
 
 pub struct Session<'v> {
     view: &'v View,
@@ -52,83 +35,9 @@ pub struct Session<'v> {
     pub unconsented_env: Vec<(&'v Source, Consent)>,
 }
 
-/// The ids of the hooks that these words name. A word may be an event.
-fn ids_of<'v>(view: &'v View, words: &[String], scope: Option<Scope>) -> Result<HashSet<&'v str>> {
-    let mut ids = HashSet::new();
-    for word in words {
-        let of_event = |event| {
-            view.hooks
-                .iter()
-                .filter(move |hook| hook.event.or_else(|| Event::loose(&hook.event_name)) == Some(event))
-                .collect()
-        };
-        let hooks = match (Event::exact(word), select::named(view, word, scope)) {
-            (Some(event), _) => of_event(event),
-            (None, Ok(hooks)) => hooks,
-            (None, Err(error)) => match Event::parse(word) {
-                Ok(event) => of_event(event),
-                Err(unknown)
-                    if unknown.help.as_ref().is_some_and(|help| help.starts_with("did you"))
-                        && word.starts_with(char::is_uppercase) =>
-                {
-                    return Err(unknown);
-                }
-                Err(_) => return Err(error),
-            },
-        };
-        ids.extend(hooks.into_iter().map(|hook: &Hook| hook.id.as_str()));
-    }
-    Ok(ids)
-}
-
 impl<'v> Session<'v> {
     pub fn new(view: &'v View, options: Options) -> Result<Self> {
-        let (named, skipped) =
-            (ids_of(view, &options.only, options.scope)?, ids_of(view, &options.skip, None)?);
-        let listed = |hook: &Hook| {
-            view.sidecars.iter().flat_map(|(_, sidecar)| &sidecar.skip).any(|word| {
-                hook.answers_to(word) || Event::loose(word).is_some_and(|event| hook.event == Some(event))
-            })
-        };
-        let fate = |hook: &Hook| {
-            let is_named = named.contains(hook.id.as_str());
-            let event = match (&hook.why, hook.event) {
-                _ if skipped.contains(hook.id.as_str()) => return Fate::Skip("--skip leaves it out".into()),
-                _ if !is_named && listed(hook) => {
-                    return Fate::Skip("`skip` in hookman.json leaves it out".into());
-                }
-                (Some(Why::Disabled(_)), _) => return Fate::Skip("it is disabled".into()),
-                (Some(Why::SwitchedOff(why)), _) if !hook.scope().is_editable() => {
-                    return Fate::Skip(why.clone());
-                }
-                (Some(Why::Shadowed(..)), _) => return Fate::Skip(hook.reason().unwrap_or_default()),
-                (None | Some(Why::Conditional(_)), Some(event)) => event,
-                _ => return Fate::Dead,
-            };
-            match hook.handler.kind() {
-                Some(Kind::Prompt | Kind::Agent) => {
-                    Fate::Skip("it is valid, but only the client can ask a model".into())
-                }
-                Some(Kind::McpTool) => {
-                    Fate::Skip("it is valid, but only the client can call an MCP server".into())
-                }
-                Some(Kind::Http) if !options.network && !http::is_loopback(&hook.handler.summary()) => {
-                    Fate::Skip("its URL is not on this machine; add --network to call it".into())
-                }
-                _ if event.has(Quirk::DoesTheWork) && !is_named && !options.all => {
-                    Fate::Skip(format!("a {event} hook changes worktrees; name it, or add --all"))
-                }
-                _ => Fate::Fire(event),
-            }
-        };
-        let is_wanted = |hook: &&Hook| {
-            options.scope.is_none_or(|scope| hook.scope() == scope)
-                && (options.only.is_empty() || named.contains(hook.id.as_str()))
-                && (options.replayed.is_empty()
-                    || options.replayed.iter().any(|replayed| hook.event == Some(replayed.event)))
-        };
-        let hooks: Vec<(&Hook, Fate)> =
-            view.in_lifecycle_order().into_iter().filter(is_wanted).map(|hook| (hook, fate(hook))).collect();
+        let hooks = selection::choose(view, &options)?;
         let mut session = Self { view, options, hooks, unconsented: Vec::new(), unconsented_env: Vec::new() };
         if !session.options.trust && !Consent::to_everything_in(&view.workspace).is_given() {
             session.find_unconsented();
@@ -189,80 +98,87 @@ impl<'v> Session<'v> {
                     .help("`hookman check` shows the place and the fix"),
             );
         }
-        unfired(hook, "", "it never fires", findings)
+        Trial { findings, ..Trial::skipped(hook, "it never fires") }
+    }
+
+    /// The `env` of the settings files, less any that has no consent.
+    fn env(&self) -> Vec<(String, String)> {
+        let is_withheld =
+            |source: &Source| self.unconsented_env.iter().any(|(withheld, _)| withheld.path == source.path);
+        let entries = self.view.env().filter(|(source, ..)| !is_withheld(source));
+        entries.map(|(_, name, value)| (name.to_owned(), value)).collect()
+    }
+
+    fn is_reported(&self, finding: &Finding) -> bool {
+        !self.view.allows(finding.rule.name)
+            && self.options.allow.iter().all(|name| name != finding.rule.name)
+    }
+
+    /// The trials of each hook, in the hooks' order. After an interruption some are missing.
+    fn fire_all(&self, scratch: &Path, progress: &(dyn Fn() + Sync)) -> Result<Vec<Trial<'v>>> {
+        let (env, disk, next) = (self.env(), Disk::default(), AtomicUsize::new(0));
+        let withheld: HashSet<&str> = self.unconsented.iter().map(|(hook, _)| hook.id.as_str()).collect();
+        let try_hook = |index: usize, machine: &Machine| match &self.hooks[index] {
+            (hook, Fate::Skip(why)) => Ok(vec![Trial::skipped(hook, why)]),
+            (hook, Fate::Dead) => Ok(vec![Self::dead(hook, machine)]),
+            (hook, Fate::Fire(_)) if withheld.contains(hook.id.as_str()) => {
+                let why = format!("needs your consent, or --trust, to run: {}", hook.handler.summary());
+                Ok(vec![Trial::skipped(hook, why)])
+            }
+            (hook, Fate::Fire(event)) => {
+                let scratch = &scratch.join(index.to_string());
+                let trials = Job { hook, event, options: &self.options, env: &env, scratch }.run(machine);
+                // What this leaves goes with the whole scratch folder.
+                let _ = fs::remove_dir_all(scratch);
+                trials
+            }
+        };
+        let results: Vec<OnceLock<Result<Box<[Trial]>>>> =
+            self.hooks.iter().map(|_| OnceLock::new()).collect();
+        let work = || {
+            let machine = Machine::new(self.view, &disk);
+            while !interrupt::happened() {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(result) = results.get(index) else { break };
+                result.get_or_init(|| try_hook(index, &machine).map(Vec::into_boxed_slice));
+                progress();
+            }
+        };
+        thread::scope(|scope| {
+            (0..self.options.jobs.min(self.hooks.len())).for_each(|_| drop(scope.spawn(work)))
+        });
+        let mut trials = Vec::with_capacity(results.len());
+        for result in results.into_iter().filter_map(OnceLock::into_inner) {
+            trials.extend(result?);
+        }
+        Ok(trials)
     }
 
     /// `progress` is called as each hook finishes.
-    pub fn run(&self, progress: &(dyn Fn(&Hook) + Sync)) -> Result<Report<'v>> {
+    pub fn run(&self, progress: &(dyn Fn() + Sync)) -> Result<Report<'v>> {
+        interrupt::catch();
+        platform::adopt_orphans();
         let scratch = tempfile::Builder::new()
             .prefix("hookman-")
             .tempdir()
             .during("create a folder in", &std::env::temp_dir())?;
-        let is_withheld =
-            |source: &Source| self.unconsented_env.iter().any(|(withheld, _)| withheld.path == source.path);
-        let env: Vec<(String, String)> = self
-            .view
-            .env()
-            .filter(|(source, ..)| !is_withheld(source))
-            .map(|(_, name, value)| (name.to_owned(), value))
-            .collect();
-        let withheld: HashSet<&str> = self.unconsented.iter().map(|(hook, _)| hook.id.as_str()).collect();
-        interrupt::catch();
-        platform::adopt_orphans();
-
-        let (next, disk) = (AtomicUsize::new(0), Disk::default());
-        let work = || -> Result<Vec<(usize, Vec<Trial<'v>>)>> {
-            let (machine, mut done) = (Machine::new(self.view, &disk), Vec::new());
-            while let Some((index, (hook, fate))) = Some(next.fetch_add(1, Ordering::Relaxed))
-                .and_then(|index| Some((index, self.hooks.get(index)?)))
-                .filter(|_| !interrupt::happened())
-            {
-                let trials = match fate {
-                    Fate::Skip(why) => vec![unfired(hook, "", why, Vec::new())],
-                    Fate::Dead => vec![Self::dead(hook, &machine)],
-                    Fate::Fire(_) if withheld.contains(hook.id.as_str()) => {
-                        vec![unfired(
-                            hook,
-                            "",
-                            format!("needs your consent, or --trust, to run: {}", hook.handler.summary()),
-                            Vec::new(),
-                        )]
-                    }
-                    Fate::Fire(event) => Job {
-                        hook,
-                        event,
-                        options: &self.options,
-                        env: &env,
-                        scratch: &scratch.path().join(index.to_string()),
-                    }
-                    .run(&machine)?,
-                };
-                progress(hook);
-                done.push((index, trials));
-            }
-            Ok(done)
-        };
-        let shares: Result<Vec<_>> = thread::scope(|scope| {
-            let workers: Vec<_> =
-                (0..self.options.jobs.min(self.hooks.len())).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        let mut done: Vec<_> = shares?.into_iter().flatten().collect();
-        done.sort_by_key(|(index, _)| *index);
-        let trials: Vec<Trial> = done.into_iter().flat_map(|(_, trials)| trials).collect();
-        if interrupt::happened()
-            || trials.iter().any(|trial| trial.firing.as_ref().is_some_and(|firing| firing.timed_out))
-        {
+        let mut trials = self.fire_all(scratch.path(), progress)?;
+        let firings = || trials.iter().filter_map(|trial| trial.firing.as_ref());
+        if interrupt::happened() || firings().any(|firing| firing.timed_out) {
             process::sweep();
         }
         if interrupt::happened() {
             return Err(Error::interrupted());
         }
-        let findings = self.file_findings(trials.iter().any(|trial| trial.firing.is_some()));
-        Ok(Report { trials, findings, withheld: if self.options.dry_run { 0 } else { withheld.len() } })
+        let mut findings = self.file_findings(firings().next().is_some());
+        for findings in trials.iter_mut().map(|trial| &mut trial.findings).chain([&mut findings]) {
+            findings.retain(|finding| self.is_reported(finding));
+        }
+        Ok(Report {
+            trials,
+            findings,
+            withheld: if self.options.dry_run { 0 } else { self.unconsented.len() },
+        })
     }
 
     fn file_findings(&self, fired: bool) -> Vec<Finding> {

@@ -5,7 +5,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{disk, paths, platform};
+use super::{disk, git_index, paths, platform};
 
 /// A checkout, found without starting git.
 #[derive(Debug, Clone, PartialEq)]
@@ -82,6 +82,10 @@ impl Repository {
         let mut names: Vec<String> = files.iter().filter_map(|file| self.name_of(file)).collect();
         if names.is_empty() {
             return HashMap::new();
+        }
+        let has_own_index = std::env::var_os("GIT_INDEX_FILE").is_none();
+        if let Some(modes) = git_index::modes(&self.git_dir.join("index"), &names).filter(|_| has_own_index) {
+            return modes.into_iter().map(|(name, mode)| (self.root.join(name), mode)).collect();
         }
         // Git compares every name with every entry, so for many the whole index is quicker.
         if names.len() > 100 || names.iter().any(String::is_empty) {

@@ -1,8 +1,11 @@
+//! The request of an http hook.
+
 use std::{io::Read, net::IpAddr, sync::mpsc, thread, time::Duration};
 
 use ureq::http::Uri;
 
 use super::{interrupt, process::OUTPUT_LIMIT};
+use crate::error::plain_words;
 
 pub enum Reply {
     Answered { status: u16, body: Vec<u8> },
@@ -59,7 +62,7 @@ pub fn post(url: String, headers: Vec<(String, String)>, body: String, timeout: 
         return match receiver.recv_timeout(Duration::from_millis(25)) {
             Ok(Ok(reply)) => reply,
             Ok(Err(ureq::Error::Timeout(_))) => Reply::TimedOut,
-            Ok(Err(ureq::Error::Io(error))) => Reply::Failed(crate::error::plain_words(&error)),
+            Ok(Err(ureq::Error::Io(error))) => Reply::Failed(plain_words(&error)),
             Ok(Err(error)) => Reply::Failed(error.to_string()),
             Err(mpsc::RecvTimeoutError::Timeout) if !interrupt::happened() => continue,
             Err(_) => Reply::Failed("interrupted".into()),

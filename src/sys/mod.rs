@@ -3,6 +3,7 @@
 pub mod deadline;
 pub mod disk;
 pub mod git;
+mod git_index;
 pub mod http;
 pub mod interrupt;
 pub mod lock;

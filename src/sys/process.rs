@@ -18,6 +18,9 @@ pub const OUTPUT_LIMIT: usize = 16 << 20;
 const SILENCE: Duration = Duration::from_millis(500);
 const GRACE: Duration = Duration::from_millis(1500);
 const TICK: Duration = Duration::from_millis(20);
+const SWEEPS: usize = 20;
+/// Every system's pipes and sockets take this much with no reader.
+const BUFFERED: usize = 4096;
 
 #[derive(Default)]
 pub struct Finished {
@@ -38,7 +41,7 @@ enum Stream {
 
 fn forward(mut from: impl Read + Send + 'static, stream: Stream, to: SyncSender<(Stream, Vec<u8>)>) {
     thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
+        let mut buffer = [0; 16 << 10];
         while let Ok(length @ 1..) = from.read(&mut buffer) {
             if to.send((stream, buffer[..length].to_vec())).is_err() {
                 break;
@@ -65,9 +68,15 @@ fn end(child: &mut dyn ChildWrapper) {
 
 /// Kills whatever hooks have left running, daemons that escaped their parents included.
 pub fn sweep() {
-    // A second round catches what was forked during the first.
-    for _ in 0..2 {
-        platform::kill(&platform::descendants(std::process::id()));
+    // Later rounds catch what was forked meanwhile. A process of another user never goes, hence the limit.
+    for _ in 0..SWEEPS {
+        let left = platform::descendants(std::process::id());
+        if left.is_empty() {
+            break;
+        }
+        platform::kill(&left);
+        thread::sleep(TICK / 4);
+        platform::reap(&left);
     }
 }
 
@@ -83,7 +92,14 @@ pub fn run(mut command: Command, input: Vec<u8>, timeout: Duration) -> io::Resul
     drop(command);
 
     // A hook need not read its input.
-    thread::spawn(move || stdin.write_all(&input));
+    let fits = input.len() <= BUFFERED;
+    let mut feed = move || drop(stdin.write_all(&input));
+    if fits {
+        feed();
+        drop(feed);
+    } else {
+        thread::spawn(feed);
+    }
     let (sender, chunks) = mpsc::sync_channel(8);
     forward(stdout, Stream::Out, sender.clone());
     forward(stderr, Stream::Err, sender);
@@ -113,7 +129,8 @@ pub fn run(mut command: Command, input: Vec<u8>, timeout: Duration) -> io::Resul
         }
     }
     end(child.as_mut());
-    Ok(Finished { status: None, ..finished })
+    // The client discards it too.
+    Ok(Finished { status: None, stdout: Vec::new(), ..finished })
 }
 
 impl Finished {

@@ -17,7 +17,7 @@ use std::{
 };
 
 use process_wrap::std::{CommandWrap, ProcessSession};
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Signal, WaitOptions};
 
 pub const HAS_MODES: bool = true;
 pub const PROGRAM_SUFFIXES: &[&str] = &[""];
@@ -116,30 +116,31 @@ pub fn adopt_orphans() {
     let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
 }
 
-/// Lines of "pid ppid".
-fn process_table() -> Vec<String> {
+/// Each process with its parent.
+fn process_table() -> Vec<(u32, u32)> {
     if cfg!(target_os = "linux") {
         let row = |entry: fs::DirEntry| {
-            let pid: u32 = entry.file_name().to_str()?.parse().ok()?;
+            let pid = entry.file_name().to_str()?.parse().ok()?;
             let stat = fs::read(entry.path().join("stat")).ok()?;
-            let stat = String::from_utf8_lossy(&stat);
-            Some(format!("{pid} {}", stat.rsplit_once(") ")?.1.split(' ').nth(1)?))
+            Some((pid, String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()?))
         };
         return fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(row).collect();
     }
+    let row = |line: &str| {
+        let (pid, parent) = line.trim().split_once(' ')?;
+        Some((pid.parse().ok()?, parent.trim().parse().ok()?))
+    };
     let listing = std::process::Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
     listing
-        .map(|out| String::from_utf8_lossy(&out.stdout).lines().map(str::to_owned).collect())
+        .map(|out| String::from_utf8_lossy(&out.stdout).lines().filter_map(row).collect())
         .unwrap_or_default()
 }
 
 /// Every process below `root`, those in sessions of their own included.
 pub fn descendants(root: u32) -> Vec<u32> {
     let mut children: HashMap<u32, Vec<u32>> = HashMap::new();
-    for row in process_table() {
-        if let [pid, parent] = row.split_whitespace().flat_map(str::parse).collect::<Vec<u32>>()[..] {
-            children.entry(parent).or_default().push(pid);
-        }
+    for (pid, parent) in process_table() {
+        children.entry(parent).or_default().push(pid);
     }
     let mut found = children.remove(&root).unwrap_or_default();
     let mut next = 0;
@@ -163,4 +164,11 @@ pub fn ask_to_end(pids: &[u32]) {
 
 pub fn kill(pids: &[u32]) {
     signal_all(pids, Signal::KILL);
+}
+
+/// Collects those that have ended and are our children, which would otherwise stay in the process table.
+pub fn reap(pids: &[u32]) {
+    for pid in pids.iter().filter_map(|&pid| Pid::from_raw(pid as i32)) {
+        let _ = rustix::process::waitpid(Some(pid), WaitOptions::NOHANG);
+    }
 }

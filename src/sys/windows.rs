@@ -102,3 +102,5 @@ pub fn descendants(_root: u32) -> Vec<u32> {
 pub fn ask_to_end(_pids: &[u32]) {}
 
 pub fn kill(_pids: &[u32]) {}
+
+pub fn reap(_pids: &[u32]) {}

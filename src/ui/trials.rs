@@ -14,11 +14,9 @@ use crate::{
         verdict::Decision,
     },
     settings::Workspace,
-    smoke::{Firing, Kind, Report, Status, Trial},
+    smoke::{Firing, Report, SLOW, Status, Trial, rules::CASE_FAILED},
     text::{count, listed, shorten},
 };
-
-const SLOW: Duration = Duration::from_millis(500);
 
 fn milliseconds(duration: Duration) -> String {
     if duration.as_secs() >= 10 {
@@ -69,7 +67,8 @@ impl Ui {
                 }
                 .into(),
             );
-        } else if !event.measured {
+        }
+        if !event.measured {
             effects.push("by the client's docs, not measured".into());
         }
         effects
@@ -89,7 +88,7 @@ impl Ui {
         }
     }
 
-    fn trial_finding(&self, finding: &Finding) {
+    fn trial_finding(&self, finding: &Finding, workspace: &Workspace) {
         let style = match finding.severity {
             Severity::Error => RED,
             Severity::Warning => YELLOW,
@@ -105,11 +104,15 @@ impl Ui {
                 self.inline(&finding.sentence())
             ),
         );
+        if finding.rule == CASE_FAILED {
+            let (file, line) = (workspace.show(&finding.excerpt.path), finding.excerpt.line());
+            self.paragraph(8, PLAIN, &format!("case at: {}:{line}", self.inline(&file)));
+        }
         finding.help.iter().for_each(|help| self.paragraph(8, PLAIN, &format!("fix: {}", self.inline(help))));
     }
 
     fn trial_details(&self, trial: &Trial) {
-        trial.findings.iter().for_each(|finding| self.trial_finding(finding));
+        trial.findings.iter().for_each(|finding| self.trial_finding(finding, &trial.hook.source.workspace));
         if trial.status() != Status::Fail {
             return;
         }
@@ -140,14 +143,14 @@ impl Ui {
                 time,
             ]
         };
-        let mut rows: Vec<Vec<Cell>> = report.trials.iter().map(cells).collect();
+        let rows: Vec<Vec<Cell>> = report.trials.iter().map(cells).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[4, 20, 24, 8]);
-        for (trial, row) in report.trials.iter().zip(&mut rows) {
+        for (trial, mut row) in report.trials.iter().zip(rows) {
             row.push((
                 if trial.status() == Status::Skip { DIM } else { PLAIN },
                 self.trial_summary(trial).into(),
             ));
-            self.row_in_full("", &columns, row, 6);
+            self.row_in_full("", &columns, &row, 6);
             self.trial_details(trial);
         }
         if dry_run {
@@ -166,6 +169,7 @@ impl Ui {
             .chain(&report.findings)
             .filter(|finding| finding.severity == Severity::Warning)
             .count();
+        let void = report.findings.iter().filter(|finding| finding.is_error()).count();
         let mut totals =
             vec![format!("{} passed", with(Status::Pass)), format!("{} failed", with(Status::Fail))];
         totals.extend(
@@ -173,6 +177,7 @@ impl Ui {
                 .filter(|skipped| *skipped > 0)
                 .map(|skipped| format!("{skipped} skipped")),
         );
+        totals.extend((void > 0).then(|| format!("{} in whole files", count(void, "error"))));
         totals.extend((warnings > 0).then(|| count(warnings, "warning")));
         self.line(format_args!("\n{}", self.paint(BOLD, totals.join(", ") + ".")));
         let waits = [
@@ -187,7 +192,7 @@ impl Ui {
             self.line(format_args!("Hooks add {}.", listed(waits, "and")));
         }
         let is_slow = |trial: &&Trial| {
-            trial.kind == Kind::Ordinary
+            trial.kind.is_everyday()
                 && trial
                     .firing
                     .as_ref()
@@ -200,7 +205,10 @@ impl Ui {
             self.paragraph(
                 0,
                 YELLOW,
-                &format!("Slow, at over half a second: {}.", self.inline(&listed(slow, "and"))),
+                &format!(
+                    "Slow, at over half a second: {}.",
+                    self.inline(&shorten(&listed(slow, "and"), 400))
+                ),
             );
         }
         if report.withheld > 0 {

@@ -1,0 +1,157 @@
+//! Hooks that crash, hang, or block by accident.
+
+use super::{diagnosis::Evidence, rules::*};
+use crate::{
+    lint::{self, Finding, STDIO_PATHS, Severity},
+    protocol::{event::Block, output::Output, verdict::Ending},
+    text::{first_line, shorten},
+};
+
+const SYNTAX_ERRORS: &[&str] = &[
+    ": Syntax error: ",
+    ": syntax error near ",
+    ": syntax error: unexpected",
+    ": unexpected EOF while ",
+    ": Bad substitution",
+    ": Illegal option ",
+];
+const MISSING_SCRIPTS: &[&str] =
+    &[": can't open file ", ": 0: cannot open ", ": 0: Can't open ", ": .: cannot open "];
+
+pub fn find(evidence: &Evidence) -> Option<Finding> {
+    if let Some(finding) = unopened_device(evidence) {
+        return Some(finding);
+    }
+    let said = || shorten(first_line(evidence.stderr()), 200);
+    let finding = |rule, message: String| evidence.finding(rule, message).effect(evidence.consequence());
+    let handler = &evidence.hook.handler;
+    Some(match &evidence.fired.outcome.ending {
+        Ending::Exited(0) => return skipped_command(evidence),
+        Ending::Exited(2) => return accidental_block(evidence),
+        Ending::TimedOut => timed_out(evidence),
+        Ending::Failed(why) => finding(CANNOT_START, why.clone()).help(match handler.command() {
+            Some(_) => "check the command's path and mode",
+            None => "check the server and the URL; it must answer 2xx, with no body or a JSON object",
+        }),
+        // Valid JSON is honoured whatever the status.
+        _ if matches!(evidence.output, Output::Json(_)) && !handler.blocks_on_failure() => return None,
+        Ending::Exited(127) => {
+            finding(CANNOT_START, format!("exit 127, a command was not found: {}", said()))
+                .help("check the path, the shebang and PATH")
+        }
+        Ending::Exited(126) => {
+            finding(CANNOT_START, format!("exit 126, a file is not executable: {}", said()))
+                .help("run `chmod +x` on it")
+        }
+        Ending::Signalled(signal) => {
+            finding(HOOK_ERROR, format!("signal {signal} killed the hook")).help("run it by hand to see why")
+        }
+        Ending::Exited(status) => return failing_status(evidence, *status),
+    })
+}
+
+fn unopened_device(evidence: &Evidence) -> Option<Finding> {
+    let stderr = evidence.stderr();
+    if !["ENXIO", "o such device"].iter().any(|sign| stderr.contains(sign)) {
+        return None;
+    }
+    let (message, help) = match STDIO_PATHS.into_iter().find(|name| stderr.contains(name)) {
+        Some(name) => (
+            format!("the hook cannot open {name}, because Claude Code connects it to a socket"),
+            "use the descriptors themselves: `$(cat)`, `readFileSync(0)`, `>&2`",
+        ),
+        None if stderr.contains("/dev/tty") => (
+            "the hook cannot open /dev/tty, because Claude Code gives it no terminal".into(),
+            "print a `systemMessage` or a `terminalSequence`; to ask the user, set `permissionDecision` to \"ask\"",
+        ),
+        None => return None,
+    };
+    let effect = if evidence.exited_with(0) { "the hook goes on without it" } else { evidence.consequence() };
+    Some(
+        evidence
+            .finding(lint::rules::STDIO_PATH, message)
+            .severity(Severity::Error)
+            .effect(effect)
+            .help(help),
+    )
+}
+
+fn timed_out(evidence: &Evidence) -> Finding {
+    if let Some(cap) = evidence.cap {
+        return evidence
+            .finding(
+                TIMED_OUT,
+                format!("hookman's cap cut the hook off after {cap} s, before its own timeout"),
+            )
+            .severity(Severity::Warning)
+            .help("allow longer with --timeout");
+    }
+    let seconds = evidence.hook.handler.effective_timeout(evidence.event);
+    let effect = match evidence.verdict.blocked {
+        true => evidence.consequence(),
+        false => "Claude Code discards its output and goes ahead",
+    };
+    evidence
+        .finding(TIMED_OUT, format!("the hook timed out after {seconds} s"))
+        .effect(effect)
+        .help("make it faster, or raise its `timeout`")
+}
+
+/// A shell goes on after a command that it cannot find, so a guard that needs `jq` lets everything pass.
+fn skipped_command(evidence: &Evidence) -> Option<Finding> {
+    let is_from_shell = |line: &&str| {
+        let place = line.strip_suffix(": not found").or(line.strip_suffix(": command not found"));
+        let line_number = place.and_then(|place| place.rsplit(": ").nth(1));
+        line_number.is_some_and(|number| number.trim_start_matches("line ").parse::<u32>().is_ok())
+    };
+    let line = evidence.stderr().lines().find(is_from_shell)?;
+    let finding = evidence.finding(HOOK_ERROR, format!("a command was not found: {}", shorten(line, 200)));
+    Some(
+        finding
+            .severity(Severity::Warning)
+            .effect("the hook goes on without it and exits with 0, so nobody is told")
+            .help("install it, or put it on PATH; `[[` and `source` need `#!/usr/bin/env bash`"),
+    )
+}
+
+/// Exit 2 that was not a decision.
+fn accidental_block(evidence: &Evidence) -> Option<Finding> {
+    let stderr = evidence.stderr();
+    // A longer text is the report of a linter or a test, which may well quote such an error.
+    let is_short = stderr.lines().nth(3).is_none();
+    let line_with =
+        |signs: &[&str]| stderr.lines().find(|line| is_short && signs.iter().any(|sign| line.contains(sign)));
+    let (cause, line, help) = match (line_with(SYNTAX_ERRORS), line_with(MISSING_SCRIPTS)) {
+        (Some(line), _) => (
+            "a shell syntax error",
+            line,
+            "correct the script; /bin/sh is often dash, which lacks bash's syntax",
+        ),
+        (None, Some(line)) => ("a missing script", line, "correct the path"),
+        (None, None) => return None,
+    };
+    let message = format!("{cause} made the hook exit with 2: {}", shorten(line, 200));
+    Some(evidence.finding(ACCIDENTAL_BLOCK, message).effect(evidence.consequence()).help(help))
+}
+
+fn failing_status(evidence: &Evidence, status: i32) -> Option<Finding> {
+    let stderr = evidence.stderr();
+    let exception =
+        stderr.lines().rfind(|line| line.split(':').next().is_some_and(|name| name.ends_with("Error")));
+    let exception = exception.filter(|_| stderr.contains("Traceback") || stderr.contains("\n    at "));
+    let can_block = matches!(evidence.event.block, Block::Does(_));
+    let (detail, help) = match exception {
+        Some(line) => (format!(", after {}", shorten(line.trim(), 200)), "correct the script"),
+        None if !can_block => (String::new(), "exit with 0"),
+        None if stderr.is_empty() => (
+            ", and printed no reason on stderr".into(),
+            "end with `exit 0`: under `set -e`, or as the last command, a failed test or grep ends the script; only exit 2 blocks",
+        ),
+        None => (String::new(), "to block, exit 2; any other status is only an error"),
+    };
+    let finding = evidence.finding(HOOK_ERROR, format!("the hook exited with status {status}{detail}"));
+    // With `onFailure`, any failure is a way to refuse.
+    let is_refusal =
+        evidence.verdict.blocked && exception.is_none() && evidence.sample.kind.invites_refusal();
+    (!is_refusal).then(|| finding.effect(evidence.consequence()).help(help))
+}
