@@ -60,8 +60,9 @@ fn dropped_status(site: &mut Site) {
         return;
     }
     let command = site.hook.command();
+    let in_background = site.inline_code().any(|code| code.trim_end().ends_with('&'));
     let is_silenced = |call: &Call| {
-        command.simple(call).is_some_and(|simple| simple.status_dropped)
+        command.simple(call).is_some_and(|simple| simple.status_dropped || in_background)
             && call.path.as_deref().and_then(|path| site.script(path)).is_some_and(|file| file.exits_with_two)
     };
     // The command may save the status, or turn a failure into a refusal of its own.

@@ -11,7 +11,7 @@ use crate::{
         wiring::{Fault, Flaw},
     },
     settings::{Scope, Source, Switch, View},
-    text::{closest, count, did_you_mean, same_letters},
+    text::{closest, count, did_you_mean, listed_code, same_letters},
 };
 
 const SHAPE: &str =
@@ -42,7 +42,7 @@ fn effect(source: &Source, fault: &Fault) -> String {
     .into()
 }
 
-fn finding(source: &Source, fault: &Fault) -> Option<Finding> {
+pub fn finding(source: &Source, fault: &Fault) -> Option<Finding> {
     let at = |rule: &'static Rule| {
         rule.at(source.excerpt(&fault.span), &fault.message).effect(effect(source, fault))
     };
@@ -143,7 +143,13 @@ fn unknown_event(finding: Finding, source: &Source, member: &Member, voids: bool
         let holds_hooks = member.value.items().iter().any(Node::is_object);
         // A newer client may know it.
         let severity = if voids { Severity::Error } else { Severity::Warning };
-        let help = did_you_mean(name, Event::names(), "`hookman list --events` names the events");
+        let otherwise = match Event::names_where(|event| {
+            name.get(..7).is_some_and(|start| event.name.starts_with(start))
+        }) {
+            alike if alike.is_empty() => "`hookman list --events` names the events".into(),
+            alike => format!("did you mean {}?", listed_code(alike, "or")),
+        };
+        let help = did_you_mean(name, Event::names(), &otherwise);
         return (voids || holds_hooks).then(|| finding.severity(severity).help(help));
     };
     let taken = source.document.get("hooks").is_some_and(|hooks| {

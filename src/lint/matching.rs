@@ -6,15 +6,25 @@ use super::{
     site::{Site, set_text},
 };
 use crate::{
-    json::pointer,
+    json::{Node, pointer},
     protocol::{
         condition::Condition,
         event::Subject,
         reach::{Cause, DeadEnd, Reach},
+        tools,
     },
 };
 
 pub fn check(site: &mut Site) {
+    dead_ends(site);
+    let Some(matcher) = site.hook.group.get("matcher") else { return };
+    ignored_matcher(site, matcher);
+    if site.findings.is_empty() && site.event.subject == Subject::Tool {
+        rule_among_names(site, matcher);
+    }
+}
+
+fn dead_ends(site: &mut Site) {
     let hook = site.hook;
     let matcher = hook.group.get("matcher");
     for dead_end in &hook.dead_ends {
@@ -55,14 +65,37 @@ pub fn check(site: &mut Site) {
                 .fix(fix),
         );
     }
-    if let Some(node) = matcher.filter(|_| {
-        site.event.subject == Subject::None && !matches!(hook.matcher(), None | Some("" | "*" | ".*" | ".+"))
-    }) {
-        let finding = IGNORED_MATCHER.at(site.span(&node.span), format!("{} ignores matchers", site.event));
+}
+
+fn ignored_matcher(site: &mut Site, matcher: &Node) {
+    if site.event.subject == Subject::None && !matches!(matcher.as_str(), None | Some("" | "*" | ".*" | ".+"))
+    {
+        let finding =
+            IGNORED_MATCHER.at(site.span(&matcher.span), format!("{} ignores matchers", site.event));
         site.report(
             finding
                 .effect("Claude Code runs this hook every time")
                 .help("remove the matcher, and test the payload in the hook"),
+        );
+    }
+}
+
+/// As in `Edit|Bash(git *)`, where the hook does fire, but never for the rule.
+fn rule_among_names(site: &mut Site, matcher: &Node) {
+    let is_rule = |part: &&str| {
+        let rule = part.contains('(').then(|| Condition::parse(part)).flatten();
+        rule.is_some_and(|rule| {
+            tools::NAMES.contains(&rule.tool) && rule.pattern.is_some_and(|text| text.contains([' ', ':']))
+        })
+    };
+    if let Some(rule) = matcher.as_str().unwrap_or_default().split('|').find(is_rule) {
+        let message = format!("`{rule}` is a permission rule, but a matcher sees only the tool's name");
+        let finding =
+            MATCHER_PERMISSION_RULE.at(site.span(&matcher.span), message).severity(Severity::Warning);
+        site.report(
+            finding
+                .effect("Claude Code never runs the hook for that rule")
+                .help("wire the hook once more, with the rule in the handler's `if`"),
         );
     }
 }

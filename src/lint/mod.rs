@@ -21,7 +21,7 @@ mod variables;
 
 use std::collections::HashSet;
 
-pub use file::findings as of_source;
+pub use file::{finding as of_fault, findings as of_source};
 pub use finding::{Finding, Fix, Rule, Severity};
 pub use machine::Machine;
 pub use payload::STDIO_PATHS;

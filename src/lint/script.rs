@@ -139,7 +139,8 @@ impl CalledScript<'_> {
             if file.has_bom { "has a byte order mark before its shebang" } else { "has no shebang" };
         let finding =
             self.finding(SCRIPT_NO_SHEBANG, problem).help("start it with a line such as `#!/bin/sh`");
-        let is_sh = matches!(paths::extension(self.path), "sh" | "") && !has_bashism;
+        let is_sh =
+            matches!(paths::extension(self.path), "sh" | "") && !has_bashism && !file.is_another_language();
         match is_sh && !self.site.is_exec_form() {
             true => finding.severity(Severity::Note).effect("/bin/sh runs it, whatever it was written for"),
             false => finding,

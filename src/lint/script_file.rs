@@ -76,6 +76,12 @@ impl ScriptFile {
         })
     }
 
+    /// Whether it opens as Python or JavaScript does, whatever its name says.
+    pub fn is_another_language(&self) -> bool {
+        let start = self.code.trim_start();
+        ["import ", "from ", "const ", "let ", "\"\"\""].iter().any(|sign| start.starts_with(sign))
+    }
+
     pub fn outdated_field(&self, event: &'static Event) -> Option<&'static Outdated> {
         *self
             .outdated

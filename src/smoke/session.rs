@@ -84,10 +84,13 @@ impl<'v> Session<'v> {
 
     fn dead(hook: &'v Hook, machine: &Machine) -> Trial<'v> {
         let reason = hook.reason().unwrap_or_default();
-        let mut findings = if matches!(hook.why, Some(Why::NeverFires(_))) {
-            lint::of_hook(hook, machine)
-        } else {
-            Vec::new()
+        // A void file has its own findings, which serve all of its hooks.
+        let own_fault =
+            hook.fault.filter(|_| hook.source.void().is_none()).map(|index| &hook.source.faults[index]);
+        let mut findings = match (own_fault, &hook.why) {
+            (Some(fault), _) => Vec::from_iter(lint::of_fault(&hook.source, fault)),
+            (None, Some(Why::NeverFires(_))) => lint::of_hook(hook, machine),
+            _ => Vec::new(),
         };
         findings.retain(Finding::is_error);
         if findings.is_empty() {

@@ -7,6 +7,7 @@ use crate::{
     error::{Error, Result},
     lint::Finding,
     smoke::{Report, Status},
+    text::count,
 };
 
 impl Ui {
@@ -57,10 +58,20 @@ impl Ui {
                 self.failure(std::slice::from_ref(finding), strict).map(|status| TestCase::new(name, status)),
             );
         }
+        if report.withheld > 0 {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            status.set_message(format!(
+                "{} did not run for want of consent; add --trust",
+                count(report.withheld, "hook")
+            ));
+            suite.add_test_case(TestCase::new("consent", status));
+        }
         let mut whole = quick_junit::Report::new("hookman");
         whole
             .add_test_suite(suite)
             .to_string()
+            // XML has no way to write these two.
+            .map(|xml| xml.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
             .map_err(|error| Error::new(format!("cannot write the JUnit report: {error}")))
     }
 }
