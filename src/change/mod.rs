@@ -5,6 +5,7 @@ mod bundle;
 pub mod consent;
 mod delta;
 mod entry;
+mod git_files;
 mod history;
 mod journal;
 mod listing;

@@ -1,11 +1,11 @@
-//! Installing and deleting script files, and the git files that look after them.
+//! Installing and deleting script files.
 
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
 };
 
-use super::{FileChange, Plan, Role};
+use super::{Plan, Role};
 use crate::{
     catalog::stamp,
     error::Result,
@@ -13,10 +13,8 @@ use crate::{
         Scope, Target, View,
         companions::{self, InUse},
     },
-    sys::{disk::Disk, paths, platform},
+    sys::{disk::Disk, paths},
 };
-
-const ATTRIBUTES_COMMENT: &str = "# Hooks do not run with CRLF line ends.";
 
 impl Plan {
     pub fn write_script(
@@ -41,75 +39,6 @@ impl Plan {
             Some(content) => self.put(target, path, Role::Script, Some(content.executable())),
             None => Ok(()),
         }
-    }
-
-    fn append_lines(&mut self, target: &Target, path: &Path, wanted: &[String]) -> Result<()> {
-        let mut bytes = FileChange::bytes(&self.read(path)?).to_vec();
-        for line in wanted {
-            if String::from_utf8_lossy(&bytes).lines().all(|present| present.trim() != line) {
-                let lead = if bytes.is_empty() || bytes.ends_with(b"\n") { "" } else { "\n" };
-                bytes.extend(format!("{lead}{line}\n").bytes());
-            }
-        }
-        self.write(target, path, Role::Git, bytes, 0o666)
-    }
-
-    /// Keeps a checkout on Windows from giving the script CRLF line ends.
-    fn keep_line_ends(&mut self, target: &Target, script: &Path) -> Result<()> {
-        let Some(repository) = &target.workspace.repository else { return Ok(()) };
-        let pattern = match paths::extension(script) {
-            "toml" => return Ok(()),
-            "" => paths::file_name(script).replace(' ', "[[:space:]]"),
-            extension => format!("*.{extension}"),
-        };
-        let covers = |line: &str| {
-            line.contains("eol=lf")
-                && line.split_whitespace().next().is_some_and(|first| first == "*" || first == pattern)
-        };
-        let folders = script.ancestors().skip(1).take_while(|folder| folder.starts_with(&repository.root));
-        let mut files = folders.filter_map(|folder| self.read(&folder.join(".gitattributes")).ok()?);
-        if files.any(|file| file.text().lines().any(covers)) {
-            return Ok(());
-        }
-        self.append_lines(
-            target,
-            &script.with_file_name(".gitattributes"),
-            &[ATTRIBUTES_COMMENT.into(), format!("{pattern} text eol=lf")],
-        )
-    }
-
-    /// Lists the local files that this plan writes in `.git/info/exclude`.
-    pub fn keep_local_files_out_of_git(&mut self) -> Result<()> {
-        for target in self.targets.clone().iter().filter(|target| target.scope == Scope::Local) {
-            let Some(repository) = &target.workspace.repository else { continue };
-            let pattern = |file: &&FileChange| {
-                let own_folder = target.default_scripts();
-                let (path, slash) =
-                    if file.path.starts_with(&own_folder) { (&own_folder, "/") } else { (&file.path, "") };
-                let name = platform::shell_path(
-                    [&repository.root, &repository.main_root]
-                        .iter()
-                        .find_map(|root| path.strip_prefix(root).ok())?,
-                );
-                let escaped: String = name
-                    .chars()
-                    .flat_map(|c| "\\*?[".contains(c).then_some('\\').into_iter().chain([c]))
-                    .collect();
-                Some(format!("/{escaped}{slash}"))
-            };
-            let is_local = |file: &&FileChange| match file.role {
-                _ if file.settings != target.settings || file.after.is_none() => false,
-                Role::Settings | Role::Sidecar => true,
-                Role::Script => file.before.is_none(),
-                Role::Git => false,
-            };
-            let patterns: Vec<String> =
-                self.changes().iter().filter(|file| is_local(file)).filter_map(pattern).collect();
-            if !patterns.is_empty() {
-                self.append_lines(target, &repository.exclude_file(), &patterns)?;
-            }
-        }
-        Ok(())
     }
 
     /// What the hooks that remain after this plan run or source.
@@ -151,24 +80,5 @@ impl Plan {
         Disk::default()
             .head(path, companions::SCRIPT_LIMIT)
             .is_some_and(|content| stamp::is_unedited(&content.text()))
-    }
-
-    fn drop_lone_attributes(&mut self, target: &Target, folder: &Path) -> Result<()> {
-        let path = folder.join(".gitattributes");
-        let is_ours = |text: &str| {
-            text.lines().next() == Some(ATTRIBUTES_COMMENT)
-                && text.lines().skip(1).all(|line| line.ends_with(" text eol=lf"))
-        };
-        let disk = self.disk();
-        let arriving = self
-            .changes()
-            .iter()
-            .any(|file| file.role == Role::Script && file.after.is_some() && file.path.starts_with(folder));
-        let emptied =
-            !arriving && paths::entries(folder).iter().all(|entry| !entry.is_dir() && !disk.is_file(entry));
-        if emptied && self.read(&path)?.is_some_and(|content| is_ours(&content.text())) {
-            self.put(target, &path, Role::Git, None)?;
-        }
-        Ok(())
     }
 }

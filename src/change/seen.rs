@@ -12,9 +12,9 @@ use super::{Change, FileChange, Role, bundle, delta, vacancies::Vacancies};
 use crate::{
     catalog::stamp,
     error::{During, Result},
-    settings::{Target, companions::SCRIPT_LIMIT},
+    settings::{Target, companions::SCRIPT_LIMIT, sidecar::Sidecar},
     sys::{
-        disk::{self, Content},
+        disk::{self, Content, Disk},
         paths,
     },
     text::digest,
@@ -38,6 +38,14 @@ pub struct Seen {
 
 fn path(state: &Path, settings: &Path) -> PathBuf {
     state.join("seen").join(&digest([settings.as_os_str().as_encoded_bytes()])[..32])
+}
+
+/// Where hookman installs scripts by default, and where `hookman.json` says it does.
+fn script_folders(target: &Target) -> Vec<PathBuf> {
+    let chosen =
+        Sidecar::read(&target.sidecar(), &Disk::default()).ok().and_then(|(sidecar, _)| sidecar.scripts_dir);
+    let chosen = chosen.map(|folder| paths::normalize(&target.root().join(folder)));
+    chosen.into_iter().chain([target.default_scripts()]).collect()
 }
 
 impl Seen {
@@ -83,7 +91,7 @@ impl Seen {
             self.unsaved = true;
         }
         if first_sight || !edits.is_empty() {
-            self.watch_installed(&target.default_scripts());
+            script_folders(target).iter().for_each(|folder| self.watch_installed(folder));
         }
         edits
     }

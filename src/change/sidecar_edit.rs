@@ -1,18 +1,33 @@
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{
     FileChange, Plan, Role,
     settings_text::{new_mode, not_utf8},
 };
 use crate::{
-    error::{Error, Result},
-    json::{Document, Editor},
+    error::Result,
+    json::{Document, Editor, Node},
     settings::{
         Target,
         sidecar::{Sidecar, VERSION},
     },
     sys::{disk::Content, platform},
 };
+
+fn records(sidecar: &Sidecar) -> Map<String, Value> {
+    if let Value::Object(records) = json!(sidecar) { records } else { Map::new() }
+}
+
+/// The file's value, with just the keys replaced in which `before` and `after` differ.
+fn with_changes(file: &Document, before: &Sidecar, after: &Sidecar) -> Value {
+    let (before, after) = (records(before), records(after));
+    let members = file.root.iter().flat_map(Node::members);
+    let mut whole: Map<_, _> =
+        members.map(|member| (member.key.to_string(), member.value.to_value())).collect();
+    whole.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+    whole.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+    whole.into()
+}
 
 impl Plan {
     pub fn sidecar(&self, target: &Target) -> Result<Sidecar> {
@@ -32,18 +47,7 @@ impl Plan {
         let mut after = before.clone();
         let result = edit(&mut after)?;
         if after != before {
-            let to_value =
-                |sidecar| serde_json::to_value(sidecar).map_err(|error| Error::new(error.to_string()));
-            let (before, after) = (to_value(&before)?, to_value(&after)?);
-            let mut whole =
-                document.root.as_ref().map_or_else(|| json!({ "version": VERSION }), |root| root.to_value());
-            if let (Value::Object(whole), Value::Object(before), Value::Object(after)) =
-                (&mut whole, before, after)
-            {
-                whole.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
-                whole.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
-            }
-            self.write_sidecar(target, &document, whole)?;
+            self.write_sidecar(target, &document, with_changes(&document, &before, &after))?;
         }
         Ok(result)
     }

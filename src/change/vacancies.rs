@@ -1,6 +1,6 @@
 //! What stood where the first hook was added, so that removing the last one can put it back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,9 @@ pub struct Vacancies {
     pub hooks: Option<String>,
     /// The text of each empty event.
     pub events: BTreeMap<String, String>,
+    /// `hooks`, or each event, that held a value of the wrong type. `add` writes a second key after such a one.
+    #[serde(default)]
+    pub covered: BTreeSet<String>,
 }
 
 impl Vacancies {
@@ -41,9 +44,21 @@ impl Vacancies {
             self.file = is_empty.then(|| document.text().to_owned());
             self.hooks = hooks.map(text_of);
         }
+        self.learn_covered(hooks);
         self.events.retain(|name, _| hooks.is_some_and(|hooks| hooks.get(name).is_some()));
         let empty = hooks.into_iter().flat_map(Node::members).filter(|event| event.value.is_vacant());
         self.events.extend(empty.map(|event| (event.key.to_string(), text_of(&event.value))));
+    }
+
+    fn learn_covered(&mut self, hooks: Option<&Node>) {
+        let value = |key: &str| if key == "hooks" { hooks } else { hooks?.get(key) };
+        self.covered.retain(|key| value(key).is_some_and(|value| !value.is_vacant()));
+        if hooks.is_some_and(|hooks| !hooks.is_object() && !hooks.is_vacant()) {
+            self.covered.insert("hooks".into());
+        }
+        let events = hooks.into_iter().flat_map(Node::members);
+        let misfits = events.filter(|event| !event.value.is_array() && !event.value.is_vacant());
+        self.covered.extend(misfits.map(|event| event.key.to_string()));
     }
 
     pub fn learn_from_bytes(&mut self, state: Option<&Content>) {

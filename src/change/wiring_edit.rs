@@ -17,6 +17,7 @@ pub struct WiringEdit {
     pub editor: Editor,
     /// What to put back when the last hook goes. `None` takes out every emptied container.
     vacancies: Option<Vacancies>,
+    notes: Vec<String>,
 }
 
 fn refusal(source: &Source, message: String) -> Option<Error> {
@@ -46,6 +47,7 @@ impl WiringEdit {
             editor: Editor::new(&source.document)?,
             document: source.document,
             vacancies: None,
+            notes: Vec::new(),
         })
     }
 
@@ -90,16 +92,18 @@ impl WiringEdit {
             (Some(Value::Object(_)), _) => (event, json!([wired.to_group()])),
             _ => (hooks, json!({ &wired.event: [wired.to_group()] })),
         };
-        if self.editor.get(&path).is_some_and(|old| !old.is_null() && *old != json!([]) && *old != json!({}))
-        {
-            let shown = self.target.workspace.show(&self.target.settings);
-            return Err(Error::new(format!(
-                "`{}` in {shown} has the wrong type, and adding a hook would overwrite it",
-                path.join(".")
-            ))
-            .help("`hookman check` shows what is wrong with it"));
+        let is_vacant = |old: &Value| old.is_null() || *old == json!([]) || *old == json!({});
+        if self.editor.get(&path).is_none_or(is_vacant) {
+            return self.editor.set(&path, Some(&whole));
         }
-        self.editor.set(&path, Some(&whole))
+        // The client ignores the old value, but it is someone's work. Of two equal keys, it reads the last.
+        self.notes.push(format!(
+            "`{}` in {} has the wrong type, so Claude Code ignores it. It stays as it is, and a second key \
+             after it holds the new hook; `hookman check` explains the fault.",
+            path.join("."),
+            self.target.workspace.show(&self.target.settings)
+        ));
+        self.editor.add(&path, whole)
     }
 
     /// The same for a hook whose handler is `original` in `text`, and is to stay spelled as it is there.
@@ -147,8 +151,13 @@ impl WiringEdit {
             if self.length(&path[..container]) > 1 {
                 break;
             }
+            let is_repeated = self.editor.is_repeated(&path[..item]);
+            if is_repeated && vacancies.covered.contains(&path[item - 1]) {
+                let cut = self.editor.uncover(&path[..item])?;
+                return Ok(Layout { cut, parent: path[..item - 1].to_vec() });
+            }
             // Removing a repeated key would bring its earlier copy to life.
-            if remembered.is_some() || self.editor.is_repeated(&path[..item]) {
+            if remembered.is_some() || is_repeated {
                 vacancy = remembered;
                 break;
             }
@@ -235,6 +244,7 @@ impl WiringEdit {
                 format!("{} would grow past 2 MiB, and Claude Code would ignore it", source.shown());
             return Err(Error::new(message).help("remove some hooks, or use another scope"));
         }
+        self.notes.into_iter().for_each(|note| plan.note(note));
         match self.vacancies.filter(|_| emptied) {
             _ if is_deleted => plan.put(target, &target.settings, Role::Settings, None),
             Some(Vacancies { file: Some(text), .. }) => plan.write_settings(target, &self.document, &text),

@@ -175,6 +175,16 @@ impl Editor {
         Ok(cut)
     }
 
+    /// Removes only the last copy of a repeated key, so that the one before it counts again.
+    pub fn uncover(&mut self, path: &[String]) -> Result<Cut> {
+        let (token, parent) = path.split_last().ok_or_else(|| misfit(path))?;
+        let (container, ..) = self.container(parent)?;
+        let cut = container.remove(container.position(token).ok_or_else(|| misfit(path))?);
+        let mut earlier = String::new();
+        container.items[container.position(token).ok_or_else(|| misfit(path))?].value.write(&mut earlier);
+        self.replace_text(path, &earlier).map(|()| cut)
+    }
+
     /// Puts a cut back into the container at `parent`.
     pub fn paste(&mut self, parent: &[String], cut: &Cut) -> Result<()> {
         let (container, margin, style) = self.container(parent)?;

@@ -53,7 +53,9 @@ fn belongs_to_scope(hook: &Hook, script: &Path, to: &Target) -> bool {
         }
         _ => script.starts_with(hook.source.target().root()),
     };
-    is_owned && !is_package && script.is_file()
+    // Such as `./gradlew`, which the project needs where it is.
+    let is_launcher = script.extension().is_none() && paths::folder(script) == workspace.project;
+    is_owned && !is_package && !is_launcher && script.is_file()
 }
 
 /// Copies a script with its helpers and cases, and returns the originals.

@@ -37,6 +37,8 @@ fn odd_files() -> Vec<String> {
         "{\n\t\"hooks\": {\n\t}\n}",
         r#"{"hooks": {"UserPromptSubmit": [ ]}}"#,
         r#"{"hooks": {"UserPromptSubmit": [{"hooks": []}], "Stop": []}}"#,
+        r#"{"hooks": [{"event": "Stop", "command": "date"}], "a": 1}"#,
+        r#"{"hooks": {"UserPromptSubmit": "date"}}"#,
         r#"{"hooks": {"Stop": []}, "a": 1, "hooks": {}}"#,
         r#"{"hooks": {"UserPromptSubmit": [{"hooks": []}], "UserPromptSubmit": []}}"#,
         "\n\n{ \"a\" : 1\n, \"b\" : [ ]\n}  \n\n",
@@ -65,7 +67,7 @@ fn add_only_inserts_and_both_revert_and_remove_give_the_bytes_back() {
 
 #[test]
 fn a_spell_of_being_disabled_leaves_no_trace() {
-    let sandboxes = odd_files().into_iter().take(9).map(project_with).chain([Sandbox::new()]);
+    let sandboxes = odd_files().into_iter().take(12).map(project_with).chain([Sandbox::new()]);
     for sandbox in sandboxes {
         let before = sandbox.snapshot();
         sandbox.ok(REMINDER);
@@ -115,6 +117,14 @@ fn of_a_repeated_key_the_last_copy_is_edited() {
     let sandbox = project_with(r#"{"hooks":{"Stop":[]},"hooks":{"Stop":[]}}"#);
     add(&sandbox, "true");
     assert!(sandbox.read(PROJECT).starts_with(r#"{"hooks":{"Stop":[]},"hooks":{"Stop":[{"#));
+}
+
+#[test]
+fn a_value_of_the_wrong_type_stays_and_the_new_hook_runs() {
+    let sandbox = project_with(r#"{"hooks": "todo"}"#);
+    sandbox.ok(REMINDER).says("has the wrong type");
+    assert!(sandbox.read(PROJECT).starts_with(r#"{"hooks": "todo", "hooks": {"#));
+    assert_eq!(sandbox.json(&["list"])["hooks"][0]["state"], "active");
 }
 
 #[test]

@@ -138,3 +138,14 @@ fn an_empty_history_and_a_wrong_number_say_what_to_do() {
     sandbox.refused(&["revert"]).says("nothing to revert");
     sandbox.refused(&["diff", "7"]).says("there is no change 7").says("hookman log");
 }
+
+#[test]
+fn scripts_that_a_teammate_installed_are_watched_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SIDECAR, r#"{"version": 1, "scripts_dir": "hooks"}"#);
+    sandbox.ok(REMINDER);
+    fs::remove_dir_all(sandbox.path("../state")).unwrap();
+    assert_eq!(log(&sandbox).len(), 0);
+    sandbox.write("hooks/reminder.sh", "#!/bin/sh\n");
+    sandbox.ok(&["diff"]).says("script edited: reminder.sh");
+}

@@ -93,3 +93,15 @@ fn a_disabled_hook_stays_disabled() {
     sandbox.ok(&["enable", "reminder"]);
     assert_eq!(commands(&sandbox, USER), ["\"$HOME\"/.claude/hooks/reminder.sh"]);
 }
+
+#[test]
+fn a_projects_own_tools_stay_where_they_are() {
+    for tool in ["./gradlew", "./node_modules/.bin/gradlew"] {
+        let sandbox = Sandbox::new();
+        sandbox.write_script(tool, ":");
+        sandbox.write_json(PROJECT, &wiring("Stop", None, command_handler(tool)));
+        sandbox.ok(&["move", "gradlew", "--to", "local"]);
+        assert_eq!(commands(&sandbox, LOCAL), [tool]);
+        assert!(sandbox.exists(tool));
+    }
+}
