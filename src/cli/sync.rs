@@ -4,8 +4,7 @@ use super::{Context, Exit, completions, flags::Writing};
 use crate::{
     error::{Error, Result},
     ops::sync::{self, Request, Row, Status},
-    settings::{Scope, View},
-    sys::disk::Disk,
+    settings::Scope,
     text::count,
 };
 
@@ -47,8 +46,7 @@ impl Args {
         let request = Request { folders: self.folders, only: self.only, prune: self.prune };
         let writing = Writing { dry_run: self.writing.dry_run || self.check, ..self.writing };
         let (proposal, number) = context.plan_and_write(writing, || {
-            let (proposal, table) =
-                sync::propose(&View::of_settings(workspace, &Disk::default())?, &request, writing.force)?;
+            let (proposal, table) = sync::propose(workspace, &request, writing.force)?;
             rows = table;
             Ok(proposal)
         })?;

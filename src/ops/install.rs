@@ -23,8 +23,10 @@ pub fn scripts_folder(plan: &Plan, target: &Target, chosen: Option<&Path>) -> Re
 }
 
 pub fn occupied(target: &Target, path: &Path) -> Error {
-    Error::new(format!("{} already exists, and is a different file", target.workspace.show(path)))
-        .help("move it away, choose another folder with --dir, or add --force to overwrite it (`hookman revert` brings it back)")
+    Error::new(format!("{} already exists, and is a different file", target.workspace.show(path))).help(
+        "move it away, choose another folder with --dir, \
+             or add --force to overwrite it (`hookman revert` brings it back)",
+    )
 }
 
 /// The program to start a script with, if it has no `#!` line to say so.
@@ -85,10 +87,13 @@ fn install_file(
             // The script that is being installed may need the newer helper.
             Some(stamp) if stamp.unedited && is_helper => {}
             Some(stamp) => {
-                plan.note(match stamp.unedited {
-                    true => format!("{shown} is from another version of the template, and stays; `hookman update` refreshes it."),
-                    false => format!("{shown} has been edited, and stays as it is; --force would overwrite it."),
-                });
+                let fate = match stamp.unedited {
+                    true => {
+                        "is from another version of the template, and stays; `hookman update` refreshes it"
+                    }
+                    false => "has been edited, and stays as it is; --force would overwrite it",
+                };
+                plan.note(format!("{shown} {fate}."));
                 return Ok(false);
             }
         }

@@ -87,13 +87,13 @@ impl Ui {
     }
 
     pub fn proposal_json(&self, proposal: &Proposal, number: Option<u64>, workspace: &Workspace) -> Value {
-        let (files, masked) = (proposal.plan.changes(), |lines: &[String]| {
-            lines.iter().map(|line| self.mask(line).into_owned()).collect::<Vec<_>>()
-        });
+        let files = proposal.plan.changes();
+        let masked = |lines: &[String]| lines.iter().map(|line| self.mask(line)).collect::<Value>();
+        let entry = |file: &&FileChange| json!({"path": file.path.to_string_lossy(), "action": action(file)});
         json!({
             "change": number,
             "summary": masked(&summary::lines(&files)),
-            "files": files.iter().map(|file| json!({"path": file.path.to_string_lossy(), "action": action(file)})).collect::<Vec<_>>(),
+            "files": files.iter().map(entry).collect::<Value>(),
             "diff": self.patch_text(&files, workspace),
             "notes": masked(&proposal.plan.notes),
             "warnings": masked(&proposal.warnings),
@@ -104,7 +104,10 @@ impl Ui {
 
     /// The scripts that `update` left alone, each with what it would have done.
     pub fn edited_json(&self, files: &[&FileChange], workspace: &Workspace) -> Value {
-        let entry = |file: &&FileChange| json!({"path": file.path.to_string_lossy(), "diff": self.patch_text(&[file], workspace)});
+        let entry = |file: &&FileChange| {
+            let diff = self.patch_text(&[file], workspace);
+            json!({"path": file.path.to_string_lossy(), "diff": diff})
+        };
         files.iter().map(entry).collect()
     }
 

@@ -5,9 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde_json::json;
+
 use super::{
     Request,
     ledger::{self, file_hash, fingerprint},
+    likeness::{Likeness, Scripts},
 };
 use crate::{
     error::{During, Error, Result},
@@ -22,10 +25,10 @@ use crate::{
 /// How a path starts that leads into the source project from wherever its hook is wired.
 const FIXED_STARTS: &[&str] = &["/", "~/", "$HOME", "${HOME}"];
 
-pub struct Cargo<'v> {
+pub struct Cargo {
     /// The source project's folder name, under which a target records what came from it.
     pub origin: String,
-    pub parcels: Vec<Parcel<'v>>,
+    pub parcels: Vec<Parcel>,
     /// By their paths from the project's root.
     pub files: BTreeMap<PathBuf, File>,
     /// The keys of all the source's hooks, carried this time or not. `--prune` spares these.
@@ -34,10 +37,13 @@ pub struct Cargo<'v> {
 }
 
 /// One hook to carry.
-pub struct Parcel<'v> {
-    pub hook: &'v Hook,
-    /// As a target gets it.
-    pub wired: Wired,
+pub struct Parcel {
+    pub name: String,
+    pub description: Option<String>,
+    pub matcher: Option<String>,
+    pub likeness: Likeness,
+    /// The hook as a target gets it, in JSON, which takes a tenth of the memory of its value.
+    text: String,
     pub key: String,
     pub fingerprint: String,
     pub holds_secret: bool,
@@ -48,6 +54,27 @@ pub struct Parcel<'v> {
 pub struct File {
     pub content: Content,
     pub hash: String,
+}
+
+impl Parcel {
+    fn new(hook: &Hook, wired: &Wired, files: Vec<PathBuf>, scripts: &mut Scripts) -> Self {
+        Self {
+            name: hook.name().to_owned(),
+            description: hook.noted.clone(),
+            matcher: hook.matcher().map(str::to_owned),
+            likeness: Likeness::of(hook, scripts),
+            text: json!(wired).to_string(),
+            key: ledger::key(wired),
+            fingerprint: fingerprint(wired),
+            holds_secret: lint::holds_secret(&hook.handler),
+            files,
+        }
+    }
+
+    pub fn wired(&self) -> Result<Wired> {
+        serde_json::from_str(&self.text)
+            .map_err(|error| Error::new(format!("cannot carry {}: {error}", self.name)))
+    }
 }
 
 /// Every worktree of a repository is the same origin.
@@ -111,8 +138,8 @@ fn project_hooks<'v>(view: &'v View, source: &Target, request: &Request) -> Resu
     Ok(hooks)
 }
 
-impl<'v> Cargo<'v> {
-    pub fn of(view: &'v View, request: &Request) -> Result<Self> {
+impl Cargo {
+    pub fn of(view: &View, request: &Request) -> Result<Self> {
         let (workspace, source) = (&view.workspace, Target::of(&view.workspace, Scope::Project)?);
         let hooks = project_hooks(view, &source, request)?;
         let mut named = HashSet::new();
@@ -121,7 +148,8 @@ impl<'v> Cargo<'v> {
         }
         let (parcels, files, keys, notes) = Default::default();
         let mut cargo = Self { origin: origin(workspace), parcels, files, keys, notes };
-        let (mut carried, mut files_by_scripts) = (HashSet::new(), HashMap::new());
+        let (mut carried, mut files_by_scripts, mut texts) =
+            (HashSet::new(), HashMap::new(), Scripts::default());
         for hook in hooks {
             let wired = portable(hook, &source);
             let key = ledger::key(&wired);
@@ -133,14 +161,12 @@ impl<'v> Cargo<'v> {
                 flaw(hook, workspace).or(hook.parked_in.as_ref().map(|_| "it is disabled here".into()))
             {
                 cargo.notes.push(format!("{} is left out: {flaw}.", hook.name()));
-            } else if carried.insert(key.clone()) {
+            } else if carried.insert(key) {
                 let scripts = hook.scripts();
                 if !files_by_scripts.contains_key(&scripts) {
                     files_by_scripts.insert(scripts.clone(), cargo.load(&scripts, &workspace.project)?);
                 }
-                let (fingerprint, holds_secret) = (fingerprint(&wired), lint::holds_secret(&hook.handler));
-                let files = files_by_scripts[&scripts].clone();
-                cargo.parcels.push(Parcel { hook, wired, key, fingerprint, holds_secret, files });
+                cargo.parcels.push(Parcel::new(hook, &wired, files_by_scripts[&scripts].clone(), &mut texts));
             }
         }
         Ok(cargo)

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    mem,
     path::PathBuf,
     sync::Arc,
 };
@@ -10,6 +11,7 @@ use super::{
     Row, Status,
     cargo::{Cargo, Parcel},
     files::Standing,
+    likeness::{Likeness, Scripts},
     pairing::{Counterpart, Pairing, Resident},
 };
 use crate::{
@@ -17,19 +19,19 @@ use crate::{
     error::{Error, Result},
     ops::rewire::place_of,
     protocol::wiring::Place,
-    settings::{Hook, Scope, Source, Target, View, Wired, Workspace, sidecar::Synced},
+    settings::{Scope, Target, View, Wired, Workspace, sidecar::Synced},
     sys::disk::Disk,
 };
 
 pub struct Destination<'a> {
-    pub cargo: &'a Cargo<'a>,
+    pub cargo: &'a Cargo,
     pub target: Target,
     pub plan: Plan,
     /// What syncs from this source have put here, this one included.
     pub record: Synced,
     pub row: &'a mut Row,
     pub standings: HashMap<PathBuf, Standing>,
-    additions: Vec<&'a Wired>,
+    additions: Vec<&'a Parcel>,
     edits: Vec<(Place, Wired, Option<Wired>)>,
     /// By hook id. `None` removes one.
     descriptions: Vec<(String, Option<String>)>,
@@ -47,7 +49,8 @@ pub fn plan(
     let (standings, additions, edits, descriptions) = Default::default();
     let mut destination =
         Destination { cargo, target, plan, record, row, standings, additions, edits, descriptions };
-    destination.carry_hooks(prune)?;
+    destination.compare_hooks(prune)?;
+    destination.write_hooks()?;
     if prune {
         destination.prune_files()?;
     }
@@ -55,8 +58,10 @@ pub fn plan(
 }
 
 impl<'a> Destination<'a> {
-    fn carry_hooks(&mut self, prune: bool) -> Result<()> {
-        let mut edit = WiringEdit::open(&mut self.plan, &self.target)?;
+    /// Carries the files, and works out the edits to the wiring.
+    fn compare_hooks(&mut self, prune: bool) -> Result<()> {
+        // It refuses a file that cannot be edited.
+        WiringEdit::open(&mut self.plan, &self.target)?;
         let view = View::of_settings(&self.target.workspace, &Disk::default())?;
         let settings = view.source(&self.target.settings).ok_or_else(Error::stale)?;
         self.plan.require_unchanged(settings)?;
@@ -64,7 +69,7 @@ impl<'a> Destination<'a> {
         let own = view.hooks.iter().filter(|hook| hook.scope() == Scope::Project && hook.fault.is_none());
         let residents: Vec<Resident> =
             own.map(|hook| Resident::new(hook, self.cargo, &self.record)).collect();
-        let pairing = Pairing::of(&self.cargo.parcels, &residents, settings, &self.record);
+        let pairing = Pairing::of(&self.cargo.parcels, &residents, &self.record);
         for (parcel, counterpart) in self.cargo.parcels.iter().zip(pairing.counterparts) {
             match counterpart {
                 None => self.add(parcel)?,
@@ -72,7 +77,7 @@ impl<'a> Destination<'a> {
                 Some(Counterpart::Elsewhere(copy)) => {
                     let place =
                         copy.hook.script().map(|script| view.workspace.show(script)).unwrap_or_default();
-                    self.row.notes.push(format!("kept its own copy of {}, {place}", parcel.hook.name()));
+                    self.row.notes.push(format!("kept its own copy of {}, {place}", parcel.name));
                 }
             }
         }
@@ -82,15 +87,18 @@ impl<'a> Destination<'a> {
         if prune {
             let present: HashSet<&String> = residents.iter().map(|resident| &resident.key).collect();
             self.record.hooks.retain(|key, _| present.contains(key) || self.cargo.keys.contains(key));
-            edit = edit.restoring_vacancies()?;
         }
-        self.note_personal_copies(&view, settings);
+        self.note_personal_copies(&view);
+        Ok(())
+    }
 
+    fn write_hooks(&mut self) -> Result<()> {
         if self.edits.is_empty() && self.additions.is_empty() {
             return Ok(());
         }
-        edit.rewrite(std::mem::take(&mut self.edits))?;
-        self.additions.iter().try_for_each(|wired| edit.insert(wired, None))?;
+        let mut edit = WiringEdit::open(&mut self.plan, &self.target)?.restoring_vacancies()?;
+        edit.rewrite(mem::take(&mut self.edits))?;
+        self.additions.iter().try_for_each(|parcel| edit.insert(&parcel.wired()?, None))?;
         edit.save(&mut self.plan)
     }
 
@@ -98,29 +106,29 @@ impl<'a> Destination<'a> {
         // Wiring it over a different file would run the target's code under the source's name.
         if !self.withholds_secret(parcel) && self.has_room_for(parcel)? {
             self.carry_files(parcel)?;
-            self.additions.push(&parcel.wired);
+            self.additions.push(parcel);
             self.row.added += 1;
-            self.remember(parcel, None);
+            self.remember(parcel, None)?;
         }
         Ok(())
     }
 
     fn refresh(&mut self, parcel: &Parcel, resident: &Resident) -> Result<()> {
-        let (name, present) = (parcel.hook.name(), resident.hook.wired());
+        let (name, present) = (&parcel.name, resident.hook.wired());
         self.carry_files(parcel)?;
         if resident.hook.parked_in.is_some() {
             self.row.notes.push(format!("{name} stays disabled"));
-        } else if present == parcel.wired {
+        } else if present == parcel.wired()? {
             // An identical hook that no sync put there stays the target's own.
             if self.record.hooks.contains_key(&resident.key) {
-                self.remember(parcel, resident.hook.noted.as_deref());
+                self.remember(parcel, resident.hook.noted.as_deref())?;
             }
         } else if !resident.as_synced {
             self.row.notes.push(format!("kept its own wiring of {name} on {}", present.event));
         } else if !self.withholds_secret(parcel) {
             self.forget(resident);
-            self.remember(parcel, None);
-            self.edits.push((place_of(resident.hook)?, present, Some(parcel.wired.clone())));
+            self.remember(parcel, None)?;
+            self.edits.push((place_of(resident.hook)?, present, Some(parcel.wired()?)));
             self.row.updated += 1;
         }
         Ok(())
@@ -142,20 +150,18 @@ impl<'a> Destination<'a> {
     fn withholds_secret(&mut self, parcel: &Parcel) -> bool {
         let withheld = parcel.holds_secret && !self.plan.force;
         if withheld {
-            self.row.conflict(format!(
-                "left out {}, which holds a secret (--force carries it)",
-                parcel.hook.name()
-            ));
+            self.row.conflict(format!("left out {}, which holds a secret (--force carries it)", parcel.name));
         }
         withheld
     }
 
     /// `described_as` is the description that the target has for it.
-    fn remember(&mut self, parcel: &Parcel, described_as: Option<&str>) {
+    fn remember(&mut self, parcel: &Parcel, described_as: Option<&str>) -> Result<()> {
         self.record.hooks.insert(parcel.key.clone(), parcel.fingerprint.clone());
-        if parcel.hook.noted.is_some() && parcel.hook.noted.as_deref() != described_as {
-            self.descriptions.push((parcel.wired.id(Scope::Project), parcel.hook.noted.clone()));
+        if parcel.description.is_some() && parcel.description.as_deref() != described_as {
+            self.descriptions.push((parcel.wired()?.id(Scope::Project), parcel.description.clone()));
         }
+        Ok(())
     }
 
     fn forget(&mut self, resident: &Resident) {
@@ -164,20 +170,14 @@ impl<'a> Destination<'a> {
     }
 
     /// Teammates need the shared hook even if one person has a local copy, but that person should know.
-    fn note_personal_copies(&mut self, view: &View, settings: &Arc<Source>) {
-        let local = view.hooks.iter().filter(|hook| hook.scope() == Scope::Local && hook.is_live());
-        let copies: HashMap<_, &Hook> = local.map(|hook| ((&*hook.event_name, hook.name()), hook)).collect();
-        for wired in self.additions.iter().filter(|_| !copies.is_empty()) {
-            let added = Hook::proposed(settings, wired);
-            let copy = copies.get(&(wired.event.as_str(), added.name()));
-            if let Some(copy) = copy
-                .filter(|copy| copy.script().is_some() && copy.handler.identity() != added.handler.identity())
-            {
-                self.row.notes.push(format!(
-                    "{} is also wired at {}, so it may run twice for you",
-                    copy.name(),
-                    copy.location()
-                ));
+    fn note_personal_copies(&mut self, view: &View) {
+        let added: HashSet<_> =
+            self.additions.iter().filter_map(|parcel| parcel.likeness.file_name.as_ref()).collect();
+        let mut scripts = Scripts::default();
+        for own in view.hooks.iter().filter(|hook| hook.scope() == Scope::Local && hook.is_live()) {
+            if Likeness::of(own, &mut scripts).file_name.is_some_and(|call| added.contains(&call)) {
+                let (name, place) = (own.name(), own.location());
+                self.row.notes.push(format!("{name} is also wired at {place}, so it may run twice for you"));
             }
         }
     }

@@ -4,6 +4,7 @@ mod cargo;
 mod destination;
 mod files;
 mod ledger;
+mod likeness;
 mod pairing;
 
 use std::{
@@ -18,7 +19,7 @@ use super::Proposal;
 use crate::{
     error::{Error, Result},
     settings::{View, Workspace},
-    sys::paths,
+    sys::{disk::Disk, paths},
     text::count,
 };
 use cargo::Cargo;
@@ -88,13 +89,13 @@ impl Row {
 }
 
 /// One plan for all the targets, so that one revert undoes it. A target that fails adds nothing to it.
-pub fn propose(view: &View, request: &Request, force: bool) -> Result<(Proposal, Vec<Row>)> {
-    let cargo = Cargo::of(view, request)?;
+pub fn propose(source: &Arc<Workspace>, request: &Request, force: bool) -> Result<(Proposal, Vec<Row>)> {
+    let cargo = Cargo::of(&View::of_settings(source, &Disk::default())?, request)?;
     let (mut proposal, mut rows, mut seen) = (Proposal::new(force), Vec::new(), HashSet::new());
     proposal.plan.notes.clone_from(&cargo.notes);
     for folder in &request.folders {
-        let mut row = Row { path: paths::normalize(&view.workspace.cwd.join(folder)), ..Row::default() };
-        let planned = row.project(&view.workspace, &mut seen).and_then(|workspace| {
+        let mut row = Row { path: paths::normalize(&source.cwd.join(folder)), ..Row::default() };
+        let planned = row.project(source, &mut seen).and_then(|workspace| {
             workspace
                 .map(|workspace| destination::plan(&cargo, &workspace, request.prune, force, &mut row))
                 .transpose()
@@ -111,7 +112,7 @@ pub fn propose(view: &View, request: &Request, force: bool) -> Result<(Proposal,
         proposal
             .outcome
             .push(format!("Synced {changed} of {}. Nothing was committed.", count(rows.len(), "project")));
-        proposal.suggest("undo it", "revert", &view.workspace);
+        proposal.suggest("undo it", "revert", source);
     }
     Ok((proposal, rows))
 }

@@ -1,20 +1,15 @@
 //! Which of a target's hooks stands for each hook of the source, so that nothing is wired twice.
 
-use std::{
-    cell::LazyCell,
-    collections::{HashMap, VecDeque},
-    path::Path,
-    sync::Arc,
-};
+use std::collections::{HashMap, VecDeque};
 
 use super::{
     cargo::{Cargo, Parcel},
-    ledger::{self, file_hash, fingerprint},
+    ledger::{self, fingerprint},
+    likeness::{Likeness, Scripts},
 };
 use crate::{
-    protocol::matcher::Matcher,
-    settings::{Hook, Source, companions::SCRIPT_LIMIT, sidecar::Synced},
-    sys::{disk::Disk, paths},
+    protocol::matcher::{self, Matcher},
+    settings::{Hook, sidecar::Synced},
 };
 
 /// A hook of the target.
@@ -54,12 +49,24 @@ impl<'t> Resident<'t> {
     pub fn is_stale(&self) -> bool {
         self.as_synced && !self.in_source
     }
+
+    /// It was written or edited in the target.
+    fn is_by_hand(&self) -> bool {
+        !self.as_synced && !self.in_source
+    }
+}
+
+fn has_same_matcher(parcel: &Parcel, own: &Resident) -> bool {
+    own.hook
+        .event
+        .is_some_and(|event| matcher::equivalent(event, parcel.matcher.as_deref(), own.hook.matcher()))
 }
 
 /// Some occurrence would fire both.
-fn overlap(one: &Hook, other: &Hook) -> bool {
-    let Some(event) = one.event.filter(|_| !one.has_matcher_of(other)) else { return true };
-    let (one, other) = (Matcher::new(event, one.matcher()), Matcher::new(event, other.matcher()));
+fn overlap(parcel: &Parcel, own: &Resident) -> bool {
+    let Some(event) = own.hook.event.filter(|_| !has_same_matcher(parcel, own)) else { return true };
+    let (one, other) =
+        (Matcher::new(event, parcel.matcher.as_deref()), Matcher::new(event, own.hook.matcher()));
     let reaches = |from: &Matcher, to: &Matcher| {
         let examples = from.examples(event).unwrap_or_default();
         examples.iter().any(|value| to.matches(event, value).unwrap_or_default())
@@ -67,95 +74,90 @@ fn overlap(one: &Hook, other: &Hook) -> bool {
     reaches(&one, &other) || reaches(&other, &one)
 }
 
-fn action(hook: &Hook) -> Option<String> {
-    Some(hook.action())
-}
-
-fn script(hook: &Hook) -> Option<String> {
-    Some(hook.script()?.to_string_lossy().into_owned())
-}
-
-/// Like `action`, with something else in the place of the script's path.
-fn call_by(hook: &Hook, mark: impl Fn(&Path) -> Option<String>) -> Option<String> {
-    let (script, arguments) = hook.command().sole_call()?;
-    Some(format!("{}\0{arguments}\0{}", mark(script)?, hook.handler.condition().unwrap_or_default()))
-}
-
-fn call_by_name(hook: &Hook) -> Option<String> {
-    call_by(hook, |script| script.is_file().then(|| paths::file_name(script).to_owned()))
-}
-
-fn call_by_text(hook: &Hook) -> Option<String> {
-    call_by(hook, |script| Some(file_hash(&Disk::default().head(script, SCRIPT_LIMIT)?.bytes)))
+/// One way to pair the hooks that have no exact twin.
+struct Pass<'t, 'f> {
+    sign: fn(&Likeness) -> &Option<String>,
+    among: fn(&Resident<'t>) -> bool,
+    wants: &'f dyn Fn(&Parcel) -> bool,
+    fits: &'f dyn Fn(&Parcel, &Resident) -> bool,
+    kind: fn(&'t Resident<'t>) -> Counterpart<'t>,
 }
 
 impl<'t> Pairing<'t> {
     /// The surest signs come first, so that a loose fit never takes another hook's exact one.
-    pub fn of(
-        parcels: &[Parcel],
-        residents: &'t [Resident<'t>],
-        settings: &Arc<Source>,
-        record: &Synced,
-    ) -> Self {
-        let mut pairing =
-            Self { counterparts: vec![None; parcels.len()], unpaired: residents.iter().collect() };
-        // A live hook wins over a disabled twin.
-        pairing.unpaired.sort_by_key(|resident| resident.hook.parked_in.is_some());
-        let incoming: Vec<_> =
-            parcels.iter().map(|parcel| LazyCell::new(|| Hook::proposed(settings, &parcel.wired))).collect();
-        let by_identity = |hook: &Hook| Some(format!("{:?}{}", hook.matcher(), hook.handler.identity()));
-        let was_synced = |index: usize| record.hooks.contains_key(&parcels[index].key);
-        let here = |index: usize| &*incoming[index];
-
-        pairing.pair(here, by_identity, Counterpart::Here, |_, _| true);
-        // Another spelling.
-        pairing.pair(here, action, Counterpart::Here, |index, own| own.hook.has_matcher_of(here(index)));
-        // The source has changed the matcher, or else the parameters.
-        pairing.pair(here, action, Counterpart::Here, |_, own| own.is_stale());
-        pairing.pair(here, script, Counterpart::Here, |_, own| own.is_stale());
-
-        // From here on, only hooks that were written or edited in the target.
-        let (by_hand, others) = pairing.unpaired.iter().partition(|own| !own.in_source && !own.as_synced);
-        pairing.unpaired = by_hand;
-        pairing.pair(here, action, Counterpart::Here, |index, own| {
-            was_synced(index) || overlap(own.hook, here(index))
-        });
-        pairing.pair(here, script, Counterpart::Here, |index, _| was_synced(index));
-        let original = |index: usize| parcels[index].hook;
-        for key in [call_by_name, call_by_text] {
-            pairing
-                .pair(original, key, Counterpart::Elsewhere, |index, own| overlap(own.hook, original(index)));
+    pub fn of(parcels: &[Parcel], residents: &'t [Resident<'t>], record: &Synced) -> Self {
+        let mut pairing = Self::exact(parcels, residents);
+        if pairing.counterparts.iter().all(Option::is_some) {
+            return pairing;
         }
-        pairing.unpaired.extend::<Vec<_>>(others);
+        let was_synced = |parcel: &Parcel| record.hooks.contains_key(&parcel.key);
+        let same_action = Pass {
+            sign: |it| &it.action,
+            among: |_| true,
+            wants: &|_| true,
+            fits: &|_, _| true,
+            kind: Counterpart::Here,
+        };
+        let same_script = Pass { sign: |it| &it.script, ..same_action };
+        let by_hand = Pass { among: Resident::is_by_hand, fits: &overlap, ..same_action };
+        let passes = [
+            // Another spelling.
+            Pass { fits: &has_same_matcher, ..same_action },
+            // The source has changed the matcher, or else the parameters.
+            Pass { among: Resident::is_stale, ..same_action },
+            Pass { among: Resident::is_stale, ..same_script },
+            // The target has changed them.
+            Pass { among: Resident::is_by_hand, wants: &was_synced, ..same_action },
+            Pass { among: Resident::is_by_hand, wants: &was_synced, ..same_script },
+            // Someone has made a copy.
+            Pass { ..by_hand },
+            Pass { sign: |it| &it.file_name, kind: Counterpart::Elsewhere, ..by_hand },
+            Pass { sign: |it| &it.file_text, kind: Counterpart::Elsewhere, ..by_hand },
+        ];
+        let mut scripts = Scripts::default();
+        let likenesses: Vec<_> =
+            pairing.unpaired.iter().map(|own| Likeness::of(own.hook, &mut scripts)).collect();
+        let mut free: Vec<_> = pairing.unpaired.drain(..).map(Some).collect();
+        passes.iter().for_each(|pass| pairing.pair(pass, parcels, &mut free, &likenesses));
+        pairing.unpaired = free.into_iter().flatten().collect();
         pairing
     }
 
-    /// Gives each parcel that has no counterpart yet the first free hook of its event and key that `fits`.
-    fn pair<'p>(
-        &mut self,
-        incoming: impl Fn(usize) -> &'p Hook,
-        key: fn(&Hook) -> Option<String>,
-        kind: fn(&'t Resident<'t>) -> Counterpart<'t>,
-        fits: impl Fn(usize, &Resident) -> bool,
-    ) {
-        if self.unpaired.is_empty() || self.counterparts.iter().all(Option::is_some) {
-            return;
-        }
-        let key = |hook: &Hook| Some((hook.event_name.clone(), key(hook)?));
-        let mut free: Vec<_> = self.unpaired.drain(..).map(Some).collect();
-        let mut by_key: HashMap<_, VecDeque<usize>> = HashMap::new();
-        for (position, resident) in free.iter().flatten().enumerate() {
-            if let Some(key) = key(resident.hook) {
-                by_key.entry(key).or_default().push_back(position);
+    fn exact(parcels: &[Parcel], residents: &'t [Resident<'t>]) -> Self {
+        let indexes: HashMap<&String, usize> = parcels.iter().map(|parcel| &parcel.key).zip(0..).collect();
+        let mut pairing = Self { counterparts: vec![None; parcels.len()], unpaired: Vec::new() };
+        // Live hooks come first in a view, and so win over a disabled twin.
+        for own in residents {
+            match indexes.get(&own.key).map(|&index| &mut pairing.counterparts[index]) {
+                Some(vacant @ None) => *vacant = Some(Counterpart::Here(own)),
+                _ => pairing.unpaired.push(own),
             }
         }
-        for (index, counterpart) in
-            self.counterparts.iter_mut().enumerate().filter(|(_, found)| found.is_none())
-        {
-            let Some(alike) = key(incoming(index)).and_then(|key| by_key.get_mut(&key)) else { continue };
-            let found = alike.iter().position(|&position| free[position].is_some_and(|own| fits(index, own)));
-            *counterpart = found.and_then(|at| free[alike.remove(at)?].take()).map(kind);
+        pairing
+    }
+
+    /// Gives each parcel that has no counterpart yet the first of the `free` hooks that fits.
+    fn pair(
+        &mut self,
+        pass: &Pass<'t, '_>,
+        parcels: &[Parcel],
+        free: &mut [Option<&'t Resident<'t>>],
+        likenesses: &[Likeness],
+    ) {
+        let mut by_sign: HashMap<&String, VecDeque<usize>> = HashMap::new();
+        for (position, (own, likeness)) in free.iter().zip(likenesses).enumerate() {
+            if let Some(sign) = (pass.sign)(likeness).as_ref().filter(|_| own.is_some_and(pass.among)) {
+                by_sign.entry(sign).or_default().push_back(position);
+            }
         }
-        self.unpaired = free.into_iter().flatten().collect();
+        for (parcel, counterpart) in parcels.iter().zip(&mut self.counterparts) {
+            let sign = (pass.sign)(&parcel.likeness)
+                .as_ref()
+                .filter(|_| counterpart.is_none() && (pass.wants)(parcel));
+            let Some(alike) = sign.and_then(|sign| by_sign.get_mut(sign)) else { continue };
+            let found =
+                alike.iter().position(|&position| free[position].is_some_and(|own| (pass.fits)(parcel, own)));
+            *counterpart = found.and_then(|at| free[alike.remove(at)?].take()).map(pass.kind);
+        }
     }
 }
