@@ -1,9 +1,9 @@
 //! What the table in `events.rs` says about each event.
 
-use super::{EVENTS, handler::Kind, shape::Field};
+use super::{EVENTS, handler::Kind, shape::Field, tools};
 use crate::{
     error::{Error, Result},
-    text::{did_you_mean, same_letters},
+    text::{did_you_mean, listed, same_letters},
 };
 
 pub struct Event {
@@ -100,7 +100,7 @@ impl Event {
 
     pub fn parse(name: &str) -> Result<&'static Self> {
         Self::loose(name).ok_or_else(|| {
-            let all = format!("the events are {}", crate::text::listed(Self::names(), "and"));
+            let all = format!("the events are {}", listed(Self::names(), "and"));
             Error::new(format!("there is no event `{name}`")).help(did_you_mean(name, Self::names(), &all))
         })
     }
@@ -148,7 +148,7 @@ impl Event {
     pub fn values(&self) -> &'static [&'static str] {
         match self.subject {
             Subject::None => &[],
-            Subject::Tool => super::tools::NAMES,
+            Subject::Tool => tools::NAMES,
             Subject::Closed(_, values) | Subject::Open(_, values) => values,
         }
     }

@@ -36,6 +36,19 @@ fn group_key(object: &Node) -> Option<&Member> {
     (single || !hooks.value.items().is_empty()).then_some(hooks)
 }
 
+/// The key that gives away hooks parked in a top-level setting.
+pub fn in_setting(setting: &Member) -> Option<&Member> {
+    let search = Search { groups: true, inside_hooks: false };
+    let found = search.member(setting)?;
+    // The client first drops whatever is not a string from its lists of permission rules.
+    let is_rule_list = |inner: &Member| matches!(&*inner.key, "allow" | "deny" | "ask");
+    let holds_hooks =
+        |inner: &Member| is_guard_key(inner) || &*inner.key == "hooks" || search.member(inner).is_some();
+    let mut inner = setting.value.members();
+    (&*setting.key != "permissions" || inner.any(|inner| !is_rule_list(inner) && holds_hooks(inner)))
+        .then_some(found)
+}
+
 impl Search {
     /// The key that gives stray hooks away, in a member of the top level or of `hooks`.
     pub fn member(self, member: &Member) -> Option<&Member> {

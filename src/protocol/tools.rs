@@ -70,6 +70,11 @@ pub fn matched_as(tool: &str, guarded: bool) -> impl Iterator<Item = &str> {
     [tool].into_iter().chain(aliases).chain((guarded && tool == "Monitor").then_some("Bash"))
 }
 
+/// The tools whose calls are matched under this name.
+pub fn callers(name: &str, guarded: bool) -> Vec<&str> {
+    if guarded && name == "Bash" { vec![name, "Monitor"] } else { vec![name] }
+}
+
 /// The server of a name like `mcp__server__tool`.
 pub fn mcp_server(name: &str) -> Option<&str> {
     let (server, tool) = name.strip_prefix("mcp__")?.split_once("__")?;

@@ -197,34 +197,42 @@ impl Verdict {
                 _ => self.decision,
             };
         if let Some(output) = field("updatedToolOutput").filter(|_| tools::mcp_server(tool).is_none()) {
-            let misfit =
-                shape::misfits(output, tools::output_fields(tool)).next().map(|misfit| misfit.message());
-            self.bad_replacement = if output.is_object() {
-                misfit
-            } else {
-                Some(format!("it is {}, not an object", output.type_name()))
-            }
-            .map(|why| format!("updatedToolOutput does not have the shape of {tool}'s output: {why}"));
-            self.rewrites = self.bad_replacement.is_none().then_some("output");
+            self.replace_output(tool, output);
         }
-        let input = field("updatedInput").or(behavior.and_then(|decision| decision.get("updatedInput")));
         if let Some(input) =
-            input.filter(|_| !matches!(self.decision, Some(Decision::Defer | Decision::Deny)))
+            field("updatedInput").or(behavior.and_then(|decision| decision.get("updatedInput")))
         {
-            let misfit = shape::misfits(input, tools::input_fields(tool)).next();
-            self.bad_replacement = misfit.map(|misfit| {
-                format!("updatedInput replaces the whole input of {tool}, and {}", misfit.message())
-            });
-            self.rewrites = self.bad_replacement.is_none().then_some("input");
-            if self.bad_replacement.is_some() {
-                self.decision = Some(Decision::Deny);
-            }
+            self.replace_input(tool, input);
         }
         let reason =
             text("permissionDecisionReason").or(behavior.and_then(|decision| decision.text("message")));
         (self.decision == Some(Decision::Deny)).then(|| {
             self.bad_replacement.clone().or(owned(reason)).unwrap_or_else(|| "Denied by hook".into())
         })
+    }
+
+    fn replace_output(&mut self, tool: &str, output: &Node) {
+        let fault = match output.is_object() {
+            true => shape::misfits(output, tools::output_fields(tool)).next().map(|misfit| misfit.message()),
+            false => Some(format!("it is {}, not an object", output.type_name())),
+        };
+        self.rewrites = fault.is_none().then_some("output");
+        self.bad_replacement =
+            fault.map(|why| format!("updatedToolOutput does not have the shape of {tool}'s output: {why}"));
+    }
+
+    /// An input that the tool rejects gets the call denied.
+    fn replace_input(&mut self, tool: &str, input: &Node) {
+        if matches!(self.decision, Some(Decision::Defer | Decision::Deny)) {
+            return;
+        }
+        let Some(misfit) = shape::misfits(input, tools::input_fields(tool)).next() else {
+            self.rewrites = Some("input");
+            return;
+        };
+        self.bad_replacement =
+            Some(format!("updatedInput replaces the whole input of {tool}, and {}", misfit.message()));
+        self.decision = Some(Decision::Deny);
     }
 
     /// Applies the event's own rules to a block and a halt.

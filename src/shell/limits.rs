@@ -56,7 +56,8 @@ fn starts_with_plain_tag(text: &str) -> bool {
 fn may_have_empty_tag(text: &str) -> bool {
     // Inside an expansion it takes even a blank for a word.
     let has_empty_word = ["''", "\"\"", "$(", "${", "$["].iter().any(|start| text.contains(start));
-    has_empty_word && !text.replace("<<<", " ").split("<<").skip(1).all(starts_with_plain_tag)
+    let without_here_strings = text.replace("\\<<<", "<< <").replace("<<<", " ");
+    has_empty_word && !without_here_strings.split("<<").skip(1).all(starts_with_plain_tag)
 }
 
 /// Runs `parse` on the text, or gives up on it.
