@@ -66,6 +66,19 @@ impl Node {
         Self { span: value.start()..value.end(), kind }
     }
 
+    /// Cuts the spans of a fresh node short, where it was parsed from text with brackets added at `end`.
+    pub(super) fn end_at(&mut self, end: usize) {
+        self.span.end = self.span.end.min(end);
+        let last = match &mut self.kind {
+            Kind::Array(items) => Arc::get_mut(items).and_then(|items| items.last_mut()),
+            Kind::Object(members) => {
+                Arc::get_mut(members).and_then(|members| Some(&mut members.last_mut()?.value))
+            }
+            _ => None,
+        };
+        last.into_iter().for_each(|last| last.end_at(end));
+    }
+
     /// A value that has no text of its own.
     pub fn from_value(value: &Value) -> Self {
         Self::located(value, "", &mut 0)

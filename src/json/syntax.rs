@@ -87,7 +87,10 @@ fn salvage(text: &str, fault_at: usize) -> Option<Node> {
             _ => {}
         }
     }
-    lenient(&text[..kept.0].chars().chain(kept.1.chars().rev()).collect::<String>()).ok()?
+    let (end, closers) = kept;
+    let mut root = lenient(&text[..end].chars().chain(closers.chars().rev()).collect::<String>()).ok()??;
+    root.end_at(end);
+    Some(root)
 }
 
 /// Each comment and trailing comma.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::private_values::private_values;
 
-pub const MASK: &str = "***";
+const MASK: &str = "***";
 
 /// A credential in a command or URL.
 pub struct Token {
@@ -198,6 +198,11 @@ pub fn tokens(text: &str) -> Vec<Token> {
 pub fn spans(text: &str) -> Vec<Range<usize>> {
     let mut all: Vec<_> = tokens(text).into_iter().map(|token| token.span).collect();
     all.extend(private_values(text));
+    merged(all)
+}
+
+/// The spans in order, with those that touch made one.
+pub fn merged(mut all: Vec<Range<usize>>) -> Vec<Range<usize>> {
     all.sort_by_key(|span| span.start);
     all.dedup_by(|next, kept| {
         let overlaps = next.start <= kept.end;

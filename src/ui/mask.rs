@@ -1,11 +1,11 @@
 //! Keeps secrets and escape codes off the screen.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, ops::Range, path::Path};
 
 use crate::{
     json::Node,
     settings::View,
-    text::secrets::{MASK, spans, tokens},
+    text::secrets::{merged, spans, tokens},
 };
 
 pub use crate::text::secrets::hide;
@@ -13,7 +13,7 @@ pub use crate::text::secrets::hide;
 /// Shorter values, such as `1` or `debug`, would blot out ordinary words.
 const SHORTEST_KNOWN: usize = 6;
 
-/// The `env` values, header values and tokens of a view, longest first.
+/// The `env` values, header values and tokens of a view, sorted.
 pub fn known_secrets(view: &View) -> Vec<String> {
     let is_path = |value: &String| {
         value.starts_with('/') && value.split(':').next().is_some_and(|path| Path::new(path).exists())
@@ -35,18 +35,28 @@ pub fn known_secrets(view: &View) -> Vec<String> {
         );
     }
     secrets.retain(|secret| secret.len() >= SHORTEST_KNOWN);
-    secrets.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+    secrets.sort_unstable();
     secrets.dedup();
     secrets
 }
 
-pub fn mask<'a>(text: &'a str, known: &[String]) -> Cow<'a, str> {
-    let secrets = spans(text);
-    let masked = if secrets.is_empty() { text.into() } else { hide(text, 0..text.len(), &secrets).into() };
-    let replace = |text: Cow<'a, str>, secret: &String| {
-        if text.contains(secret) { text.replace(secret, MASK).into() } else { text }
+/// Where the `known` secrets stand in the text. Being sorted, they are looked up and not tried one by one.
+fn occurrences(text: &str, known: &[String]) -> Vec<Range<usize>> {
+    let longest_at = |(at, start): (usize, &[u8])| {
+        let later = &known[known.partition_point(|secret| secret.as_bytes() < start)..];
+        let alike = &later[..later.partition_point(|secret| secret.as_bytes().starts_with(start))];
+        let secret = alike.iter().rfind(|secret| text.as_bytes()[at..].starts_with(secret.as_bytes()))?;
+        Some(at..at + secret.len())
     };
-    known.iter().fold(masked, replace)
+    text.as_bytes().windows(SHORTEST_KNOWN).enumerate().filter_map(longest_at).collect()
+}
+
+pub fn mask<'a>(text: &'a str, known: &[String]) -> Cow<'a, str> {
+    let mut secrets = spans(text);
+    if !known.is_empty() {
+        secrets = merged([secrets, occurrences(text, known)].concat());
+    }
+    if secrets.is_empty() { text.into() } else { hide(text, 0..text.len(), &secrets).into() }
 }
 
 /// Spells out control characters, and those that reorder text, so that a terminal shows them and obeys none.

@@ -150,3 +150,14 @@ fn ordinary_text_and_the_templates_are_left_alone() {
         assert_eq!(found, [""; 0], "in {}", text.lines().take(2).collect::<String>());
     }
 }
+
+#[test]
+fn test_reports_and_junit_files_mask_what_a_hook_prints() {
+    let stop = group(&["echo \"is $LONG, $SHORT\" >&2; exit 1"]);
+    let sandbox = project_with(
+        json!({"env": {"SHORT": "hunter", "LONG": "hunter gatherer"}, "hooks": {"Stop": [stop]}}).to_string(),
+    );
+    sandbox.run(&["test", "--trust", "--junit", "report.xml"]).exits(1).says("is ***, ***").never_says(MARK);
+    sandbox.run(&["test", "--trust", "--json"]).exits(1).never_says(MARK);
+    assert_lacks(&sandbox.read("report.xml"), MARK);
+}

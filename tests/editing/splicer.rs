@@ -117,3 +117,14 @@ proptest! {
         prop_assert_eq!(editor(&text_of(setting)).value().clone(), wanted);
     }
 }
+
+/// Found by fuzzing: the brackets that close a salvaged value are not in the file, so no span may cover them.
+#[test]
+fn spans_of_a_broken_file_lie_within_its_text() {
+    for tail in ["", "é", "\u{fffd}\0", " x"] {
+        let good = r#"{"hooks": {"Stop": [{"hxoks": [{"type": "command"}"#;
+        let document = Document::parse(format!("{good}{tail}").as_bytes());
+        let group = &document.get("hooks").unwrap().get("Stop").unwrap().items()[0];
+        assert_eq!((group.span.end, document.root.as_ref().unwrap().span.end), (good.len(), good.len()));
+    }
+}
