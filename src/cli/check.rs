@@ -6,7 +6,12 @@ use super::{Context, Exit, completions, flags::Writing};
 use crate::{
     error::{Error, Result},
     lint::Finding,
-    ops::{Proposal, check::Request, fix},
+    ops::{
+        Proposal,
+        check::{Request, require_rules},
+        fix,
+    },
+    settings::View,
     sys::disk::Disk,
     text::count,
     ui::json::Each,
@@ -52,6 +57,24 @@ struct Json<F> {
     findings: F,
 }
 
+/// Shows a repair that needs confirming, and asks. Returns false if this one needs none.
+fn confirm_revival(context: &Context, preview: Proposal) -> Result<bool> {
+    let Some(caution) = &preview.caution else { return Ok(false) };
+    context.ui.plan(&preview.plan, &context.workspace);
+    match context.ui.confirm(&format!("Careful: {caution}. Go on?"), false)? {
+        true => Ok(true),
+        false => Err(Error::new("nothing was written")
+            .help("review those settings, then run `hookman check --fix` again")),
+    }
+}
+
+/// A misspelt rule in `hookman.json` switches nothing off. It may be a newer hookman's, so it is no error.
+fn warn_of_unknown_rules(context: &Context, view: &View) {
+    for error in view.sidecars.iter().filter_map(|(_, sidecar)| require_rules(&sidecar.allow).err()) {
+        context.ui.warn(&format!("in the `allow` of hookman.json, {}", error.message));
+    }
+}
+
 impl Args {
     fn print(&self, context: &Context, findings: &[Finding], clean: &str) {
         let (ui, workspace) = (context.ui, &context.workspace);
@@ -79,18 +102,7 @@ impl Args {
     fn fix(&self, context: &Context, request: &Request) -> Result<Vec<Finding>> {
         let (ui, Writing { dry_run, force }) = (context.ui, self.writing);
         let propose = || fix::propose(request, force);
-        let mut confirmed = false;
-        if let Some(preview @ Proposal { caution: Some(_), .. }) =
-            (ui.can_prompt() && !force && !dry_run).then(propose).transpose()?
-        {
-            ui.plan(&preview.plan, &context.workspace);
-            confirmed =
-                ui.confirm(&format!("Careful: {}. Go on?", preview.caution.unwrap_or_default()), false)?;
-            if !confirmed {
-                return Err(Error::new("nothing was written")
-                    .help("review those settings, then run `hookman check --fix` again"));
-            }
-        }
+        let confirmed = ui.can_prompt() && !force && !dry_run && confirm_revival(context, propose()?)?;
         let (proposal, number) = context.plan_and_write(self.writing, || match propose()? {
             Proposal { caution: Some(caution), .. } if !(force || confirmed || dry_run) => {
                 Err(Error::new(caution)
@@ -117,6 +129,28 @@ impl Args {
         Ok(proposal.findings)
     }
 
+    fn check(&self, context: &Context, request: &Request) -> Result<Vec<Finding>> {
+        let (ui, mut findings, mut hooks) = (context.ui, Vec::new(), 0);
+        for (view, found) in request.run(&Disk::default())? {
+            // The process ends soon, so freeing each hook would be wasted time.
+            let view = ManuallyDrop::new(view);
+            warn_of_unknown_rules(context, &view);
+            hooks += view
+                .hooks
+                .iter()
+                .filter(|hook| context.scope.is_none_or(|scope| scope == hook.scope()))
+                .count();
+            findings.extend(found);
+        }
+        match ui.json {
+            true => ui.print_json(&Json {
+                findings: Each(findings.iter().map(|finding| ui.finding_json(finding))),
+            }),
+            false => self.print(context, &findings, &format!("No problems in {}.", count(hooks, "hook"))),
+        }
+        Ok(findings)
+    }
+
     pub fn run(self, context: &Context) -> Result<Exit> {
         let request = Request {
             workspace: context.workspace.clone(),
@@ -124,25 +158,7 @@ impl Args {
             scope: context.scope,
             allow: self.allow.clone(),
         };
-        let findings = if self.fix {
-            self.fix(context, &request)?
-        } else {
-            let (views, findings): (Vec<_>, Vec<_>) = request.run(&Disk::default())?.into_iter().unzip();
-            let (views, findings): (_, Vec<Finding>) =
-                (ManuallyDrop::new(views), findings.into_iter().flatten().collect());
-            let hooks = views
-                .iter()
-                .flat_map(|view| &view.hooks)
-                .filter(|hook| context.scope.is_none_or(|scope| scope == hook.scope()))
-                .count();
-            match context.ui.json {
-                true => context.ui.print_json(&Json {
-                    findings: Each(findings.iter().map(|finding| context.ui.finding_json(finding))),
-                }),
-                false => self.print(context, &findings, &format!("No problems in {}.", count(hooks, "hook"))),
-            }
-            findings
-        };
+        let findings = if self.fix { self.fix(context, &request)? } else { self.check(context, &request)? };
         Ok(Exit::found_if(findings.iter().any(|finding| finding.counts(self.strict))))
     }
 }

@@ -6,10 +6,12 @@ use super::{Context, Exit, completions, flags::seconds};
 use crate::{
     change::consent::Consent,
     error::{During, Result},
+    json::Node,
     ops::check,
-    settings::Hook,
-    smoke::{Options, Replayed, Session},
+    settings::{Hook, Source},
+    smoke::{Options, Replayed, Report, Session},
     sys::paths,
+    text::listed,
     ui::json::Each,
 };
 
@@ -69,53 +71,63 @@ struct Json<R, F> {
     findings: F,
 }
 
+/// Each thing that lacks consent, in words.
+fn questions(session: &Session) -> Vec<(String, Consent)> {
+    let of_hook = |(hook, consent): &(&Hook, Consent)| {
+        let (event, name, place) = (&hook.event_name, hook.name(), hook.location());
+        (format!("{event} {name} ({place}): {}", hook.handler.summary()), consent.clone())
+    };
+    let of_env = |(source, consent): &(&Source, Consent)| {
+        let names = source.setting("env").into_iter().flat_map(Node::members).map(|entry| &entry.key);
+        (format!("the env of {}, which sets {}", source.shown(), listed(names, "and")), consent.clone())
+    };
+    session.unconsented.iter().map(of_hook).chain(session.unconsented_env.iter().map(of_env)).collect()
+}
+
 /// Shows what would run, in full, and remembers the answer.
 fn ask_consent(context: &Context, session: &mut Session) -> Result<()> {
-    let of_hook = |(hook, consent): &(&Hook, Consent)| {
-        (
-            format!("{} {} ({}): {}", hook.event_name, hook.name(), hook.location(), hook.handler.summary()),
-            consent.clone(),
-        )
+    const ANSWERS: [&str; 4] =
+        ["No, skip them", "Yes, and remember these", "Choose which", "Yes, and always in this project"];
+    let ui = context.ui;
+    let (labels, consents): (Vec<String>, Vec<Consent>) = questions(session).into_iter().unzip();
+    let question = match labels.len() {
+        0 => return Ok(()),
+        1 => "Run it?".into(),
+        several => format!("Run all {several}?"),
     };
-    let mut items: Vec<(String, Consent)> = session.unconsented.iter().map(of_hook).collect();
-    for (source, consent) in &session.unconsented_env {
-        let names: Vec<&str> = source
-            .setting("env")
-            .into_iter()
-            .flat_map(|env| env.members())
-            .map(|entry| &*entry.key)
-            .collect();
-        items.push((
-            format!("the env of {}, which sets {}", source.shown(), names.join(", ")),
-            consent.clone(),
-        ));
-    }
-    let (labels, consents): (Vec<String>, Vec<Consent>) = items.into_iter().unzip();
-    context.ui.show_for_question(&format!(
-        "hookman did not write these, or they have changed since. Testing runs them on this machine:\n  {}",
-        labels.join("\n  ")
+    // One line each, so that no command can pose as several harmless ones.
+    let lines: String = labels.iter().map(|label| format!("\n  {}", ui.inline(label))).collect();
+    ui.show_for_question(&format!(
+        "hookman did not write these, or they have changed since. Testing runs them on this machine:{lines}"
     ));
-    let answers = [
-        "No, skip them".to_owned(),
-        "Yes, and remember these".into(),
-        "Choose which".into(),
-        "Yes, and always in this project".into(),
-    ];
-    let granted = match context.ui.choose(
-        &format!("Run {}?", if labels.len() == 1 { "it".into() } else { format!("all {}", labels.len()) }),
-        &answers,
-    )? {
+    let granted = match ui.choose(&question, &ANSWERS.map(String::from))? {
         0 => Vec::new(),
         1 => consents,
-        2 => context
-            .ui
-            .choose_several("Run", &labels)?
-            .into_iter()
-            .map(|index| consents[index].clone())
-            .collect(),
+        2 => ui.choose_several("Run", &labels)?.into_iter().map(|index| consents[index].clone()).collect(),
         _ => vec![Consent::to_everything_in(&context.workspace)],
     };
     session.grant(&granted)
+}
+
+fn print(context: &Context, report: &Report, options: &Options) {
+    let ui = context.ui;
+    if ui.json {
+        let results = Each(report.trials.iter().map(|trial| ui.trial_json(trial)));
+        ui.print_json(&Json {
+            results,
+            findings: Each(report.findings.iter().map(|finding| ui.finding_json(finding))),
+        });
+        if report.withheld > 0 {
+            ui.note("some hooks did not run, for want of consent; --trust gives it for one run");
+        }
+    } else if !report.trials.is_empty() || !report.findings.is_empty() {
+        ui.test_report(report, &context.workspace, options.dry_run);
+        context.note_start_folder();
+    } else if options.only.is_empty() && options.replayed.is_empty() && options.scope.is_none() {
+        ui.line("No hooks to test. Add one with `hookman add UserPromptSubmit reminder`.");
+    } else {
+        ui.line("No hook fits that. `hookman list` shows the hooks.");
+    }
 }
 
 impl Args {
@@ -125,27 +137,11 @@ impl Args {
             self.payload.map(|path| Replayed::read_all(&cwd.join(path))).transpose()?.unwrap_or_default();
         check::require_rules(&self.allow)?;
         let Self { only, skip, allow, trust, all, network, dry_run, timeout, .. } = self;
-        let is_narrowed = !only.is_empty() || !replayed.is_empty() || context.scope.is_some();
-        let mut session = Session::new(
-            &view,
-            Options {
-                only,
-                skip,
-                allow,
-                scope: context.scope,
-                trust,
-                all,
-                network,
-                dry_run,
-                timeout,
-                jobs: self.jobs.into(),
-                replayed,
-            },
-        )?;
-        if ui.can_prompt()
-            && !dry_run
-            && (!session.unconsented.is_empty() || !session.unconsented_env.is_empty())
-        {
+        let (scope, jobs) = (context.scope, self.jobs.into());
+        let options =
+            Options { only, skip, allow, scope, trust, all, network, dry_run, timeout, jobs, replayed };
+        let mut session = Session::new(&view, &options)?;
+        if ui.can_prompt() && !dry_run {
             ask_consent(context, &mut session)?;
         }
         let progress = ui.progress(session.hook_count());
@@ -154,25 +150,7 @@ impl Args {
         let report = report?;
 
         ui.learn_secrets(&view);
-        if ui.json {
-            let findings = Each(report.findings.iter().map(|finding| ui.finding_json(finding)));
-            ui.print_json(&Json {
-                results: Each(report.trials.iter().map(|trial| ui.trial_json(trial))),
-                findings,
-            });
-            if report.withheld > 0 {
-                ui.note("some hooks did not run, for want of consent; --trust gives it for one run");
-            }
-        } else if report.trials.is_empty() && report.findings.is_empty() {
-            ui.line(if is_narrowed {
-                "No hook fits that. `hookman list` shows the hooks."
-            } else {
-                "No hooks to test. Add one with `hookman add UserPromptSubmit reminder`."
-            });
-        } else {
-            ui.test_report(&report, &context.workspace, dry_run);
-            context.note_start_folder();
-        }
+        print(context, &report, &options);
         if let Some(path) = self.junit.map(|path| cwd.join(path)) {
             let xml = ui.junit(&report, self.strict)?;
             fs::create_dir_all(paths::folder(&path))

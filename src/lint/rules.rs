@@ -38,17 +38,17 @@ crate::rules! {
     SINGLE_QUOTED_VARIABLE = "single-quoted-variable", Error, "Single quotes keep `$CLAUDE_PROJECT_DIR` from expanding.", fix "uses double quotes";
     UNQUOTED_VARIABLE = "unquoted-variable", Warning, "An unquoted `$CLAUDE_PROJECT_DIR` splits where the path has a space.", fix "quotes it";
     BASH_SYNTAX = "bash-syntax", Error, "Bash syntax runs under `/bin/sh`.";
-    UNSET_VARIABLE = "unset-variable", Error, "The hook reads a variable that the client never sets, such as `$CLAUDE_TOOL_INPUT`.";
-    HOME_PATH = "home-path", Warning, "A shared file names one person's home folder.";
+    UNSET_VARIABLE = "unset-variable", Error, "The hook reads a variable that the client never sets, such as `$CLAUDE_TOOL_INPUT` or `$1`.";
+    HOME_PATH = "home-path", Warning, "A shared file names one person's home folder. It is an error if the script is not there.";
     RELATIVE_PATH = "relative-path", Warning, "A script's path is relative, and breaks once Claude changes folder.", fix "anchors it at `$CLAUDE_PROJECT_DIR`, in the project file";
     PROGRAM_NOT_FOUND = "program-not-found", Error, "An interpreter is not on `PATH`. For any other program it is a warning.";
     SCRIPT_MISSING = "script-missing", Error, "The script does not exist.";
     SCRIPT_NOT_EXECUTABLE = "script-not-executable", Error, "The script lacks the executable bit.", fix "sets it";
     SCRIPT_CRLF = "script-crlf", Error, "The script has CRLF line ends.", fix "converts them to LF";
     SCRIPT_NO_SHEBANG = "script-no-shebang", Error, "The script has no `#!` line. For a shell script it is a note.";
-    DROPPED_EXIT_STATUS = "dropped-exit-status", Error, "`|| true` throws away a guard's refusal.";
+    DROPPED_EXIT_STATUS = "dropped-exit-status", Error, "`|| true`, a pipe or `&` throws away a guard's refusal.";
     STDIO_PATH = "stdio-path", Warning, "The hook opens `/dev/stdin`, `/dev/stdout` or `/dev/stderr`, which fails on the client's sockets.";
-    OUTDATED_FIELD = "outdated-field", Warning, "The hook looks for a payload field or value that the client does not send, such as `user_prompt`.";
+    OUTDATED_FIELD = "outdated-field", Warning, "The hook looks for a payload field or value that the client does not send, such as `user_prompt`, or `.command` for `.tool_input.command`.";
     SCRIPT_NOT_IN_GIT = "script-not-in-git", Warning, "Committed wiring needs a script or helper that is untracked, ignored or not executable in git.";
     UNWIRED_SCRIPT = "unwired-script", Note, "No hook runs a script in the scripts folder.";
 }

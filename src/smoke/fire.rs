@@ -61,6 +61,12 @@ pub fn into_text(bytes: Vec<u8>) -> String {
     })
 }
 
+/// A variable of the client's: from the `env` of the settings, or else inherited.
+pub fn variable(env: &[(String, String)], name: &str) -> Option<String> {
+    let from_settings = env.iter().rfind(|(set, _)| set == name).map(|(_, value)| value.clone());
+    from_settings.or_else(|| std::env::var(name).ok())
+}
+
 /// hookman may itself be running inside a session, whose variables are not this hook's.
 fn is_withheld(name: &str) -> bool {
     name.starts_with("OTEL_")
@@ -105,7 +111,16 @@ impl Launcher<'_> {
             None if handler.uses_powershell() => {
                 ["pwsh", "-NoProfile", "-NonInteractive", "-Command", text].map(str::to_owned).into()
             }
-            None => vec![platform::shell().to_string_lossy().into(), "-c".into(), text.into()],
+            None => {
+                let prefix =
+                    variable(self.env, "CLAUDE_CODE_SHELL_PREFIX").filter(|prefix| !prefix.is_empty());
+                let wrapped = prefix.map(|prefix| format!("{} {}", quote(&prefix), quote(text)));
+                vec![
+                    platform::shell().to_string_lossy().into(),
+                    "-c".into(),
+                    wrapped.unwrap_or_else(|| text.into()),
+                ]
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 //! Fires one hook with each of its samples in turn.
 
 use std::{
-    collections::HashSet,
     io::Write,
     path::{Path, PathBuf},
     time::Duration,
@@ -14,10 +13,11 @@ use super::{
     fire::Launcher,
     rules::*,
     samples::{Sample, Sampler},
+    weighing::weigh,
 };
 use crate::{
     error::{During, Result},
-    lint::{self, Finding, Machine, Rule, Severity},
+    lint::{self, Finding, Machine},
     protocol::{
         Event,
         verdict::{self, Ending, Verdict},
@@ -27,14 +27,6 @@ use crate::{
     text::{Excerpt, shorten},
 };
 
-/// Findings of `check` that explain a hook which runs, and yet does not work.
-const SILENT_FAULTS: &[&Rule] = &[
-    lint::rules::STDIO_PATH,
-    lint::rules::OUTDATED_FIELD,
-    lint::rules::UNSET_VARIABLE,
-    lint::rules::DROPPED_EXIT_STATUS,
-    lint::rules::ASYNC_GUARD,
-];
 const DEFAULT_CAP: f64 = 30.0;
 /// A longer time would overflow a deadline.
 const LONGEST: f64 = 1e8;
@@ -79,7 +71,7 @@ impl<'v> Job<'_, 'v> {
         }
         let mut trials = progress.trials;
         if trials.iter().any(|trial| trial.firing.is_some()) {
-            explain(&mut trials, lint::of_hook(self.hook, machine));
+            weigh(&mut trials, lint::of_hook(self.hook, machine));
         }
         trials.extend(last);
         Ok(trials)
@@ -188,43 +180,4 @@ fn last_lines(text: &str) -> String {
 /// Another sample would only end the same way.
 fn is_hopeless(trial: &Trial) -> bool {
     trial.findings.iter().any(|finding| [CANNOT_START, TIMED_OUT, ACCIDENTAL_BLOCK].contains(&finding.rule))
-}
-
-fn is_mere_log(finding: &Finding) -> bool {
-    finding.rule == DROPPED_OUTPUT && !finding.is_error()
-}
-
-/// Adds what `check` knows, and weighs each sample's findings against the others'.
-fn explain(trials: &mut [Trial], known: Vec<Finding>) {
-    let (mut silent, causes): (Vec<Finding>, Vec<Finding>) =
-        known.into_iter().partition(|finding| SILENT_FAULTS.contains(&finding.rule));
-    let causes: Vec<Finding> = causes.into_iter().filter(Finding::is_error).collect();
-    // The text of a guard that refuses properly elsewhere is only a log.
-    let refuses =
-        trials.iter().any(|trial| trial.firing.as_ref().is_some_and(|firing| firing.verdict.blocked));
-    for trial in trials.iter_mut() {
-        for finding in trial.findings.iter_mut().filter(|finding| refuses && is_mere_log(finding)) {
-            finding.severity = Severity::Note;
-        }
-        silent.retain(|known| trial.findings.iter().all(|finding| finding.rule != known.rule));
-    }
-    // One cause gives one finding, however many samples show it.
-    let mut told = HashSet::new();
-    for trial in trials.iter_mut() {
-        trial.findings.retain(|finding| {
-            finding.is_error() || told.insert((finding.rule.name, finding.message.clone()))
-        });
-    }
-    if silent.iter().any(Finding::is_error) {
-        trials.iter_mut().for_each(|trial| {
-            trial.findings.retain(|finding| finding.rule != INEFFECTIVE_REFUSAL || finding.is_error())
-        });
-    }
-    if let Some(trial) = trials
-        .iter_mut()
-        .find(|trial| is_hopeless(trial) || trial.findings.iter().any(|finding| finding.rule == HOOK_ERROR))
-    {
-        trial.findings.extend(causes);
-    }
-    trials[0].findings.extend(silent);
 }

@@ -13,6 +13,8 @@ pub mod rules;
 mod samples;
 mod selection;
 mod session;
+mod stray_fields;
+mod weighing;
 
 use std::time::Duration;
 

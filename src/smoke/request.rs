@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::fire::{failed, into_text};
+use super::fire::{failed, into_text, variable};
 use crate::{
     json::{Member, Node},
     protocol::{
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The name in `NAME…` or `{NAME}…`, and what follows it.
-fn variable(text: &str) -> Option<(&str, &str)> {
+fn split_name(text: &str) -> Option<(&str, &str)> {
     let inside = text.strip_prefix('{');
     let rest = inside.unwrap_or(text);
     let (name, after) =
@@ -29,7 +29,7 @@ fn variable(text: &str) -> Option<(&str, &str)> {
 fn interpolate(text: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
     let mut pieces = text.split('$');
     let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |done, piece| match variable(piece) {
+    pieces.fold(start, |done, piece| match split_name(piece) {
         Some((name, after)) => done + &value_of(name).unwrap_or_default() + after,
         None => done + "$" + piece,
     })
@@ -39,8 +39,7 @@ fn headers(handler: &Handler, env: &[(String, String)]) -> Vec<(String, String)>
     let allowed = handler.0.get("allowedEnvVars").map_or(&[][..], Node::items);
     let value_of = |name: &str| {
         allowed.iter().find(|item| item.as_str() == Some(name) && name != "CLAUDE_PROJECT_DIR")?;
-        let from_settings = env.iter().rfind(|(set, _)| set == name).map(|(_, value)| value.clone());
-        from_settings.or_else(|| std::env::var(name).ok())
+        variable(env, name)
     };
     let header = |header: &Member| {
         (header.key.to_string(), interpolate(header.value.as_str().unwrap_or_default(), value_of))

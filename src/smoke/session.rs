@@ -27,7 +27,7 @@ use crate::{
 
 pub struct Session<'v> {
     view: &'v View,
-    options: Options,
+    options: &'v Options,
     hooks: Vec<(&'v Hook, Fate)>,
     /// The hooks that would be fired, but have no consent.
     pub unconsented: Vec<(&'v Hook, Consent)>,
@@ -36,8 +36,8 @@ pub struct Session<'v> {
 }
 
 impl<'v> Session<'v> {
-    pub fn new(view: &'v View, options: Options) -> Result<Self> {
-        let hooks = selection::choose(view, &options)?;
+    pub fn new(view: &'v View, options: &'v Options) -> Result<Self> {
+        let hooks = selection::choose(view, options)?;
         let mut session = Self { view, options, hooks, unconsented: Vec::new(), unconsented_env: Vec::new() };
         if !session.options.trust && !Consent::to_everything_in(&view.workspace).is_given() {
             session.find_unconsented();
@@ -130,7 +130,7 @@ impl<'v> Session<'v> {
             }
             (hook, Fate::Fire(event)) => {
                 let scratch = &scratch.join(index.to_string());
-                let trials = Job { hook, event, options: &self.options, env: &env, scratch }.run(machine);
+                let trials = Job { hook, event, options: self.options, env: &env, scratch }.run(machine);
                 // What this leaves goes with the whole scratch folder.
                 let _ = fs::remove_dir_all(scratch);
                 trials

@@ -32,6 +32,7 @@ impl Ui {
 
     pub fn junit(&self, report: &Report, strict: bool) -> Result<String> {
         let mut suite = TestSuite::new("hooks");
+        suite.test_cases.reserve_exact(report.trials.len() + report.findings.len() + 1);
         for trial in &report.trials {
             let mut passed = if trial.status() == Status::Skip {
                 TestCaseStatus::skipped()
@@ -46,9 +47,10 @@ impl Ui {
             );
             case.set_classname(&*self.inline(&trial.hook.event_name));
             if let Some(firing) = &trial.firing {
-                case.set_time(firing.duration)
-                    .set_system_out(self.trial_summary(trial))
-                    .set_system_err(&*self.text(&firing.stderr));
+                case.set_time(firing.duration).set_system_out(self.trial_summary(trial));
+                if !firing.stderr.is_empty() {
+                    case.set_system_err(&*self.text(&firing.stderr));
+                }
             }
             suite.add_test_case(case);
         }

@@ -143,9 +143,11 @@ impl Ui {
                 time,
             ]
         };
-        let rows: Vec<Vec<Cell>> = report.trials.iter().map(cells).collect();
+        // The widths come from the first rows, so that a long report is never held in memory.
+        let rows: Vec<Vec<Cell>> = report.trials.iter().take(1000).map(cells).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[4, 20, 24, 8]);
-        for (trial, mut row) in report.trials.iter().zip(rows) {
+        for trial in &report.trials {
+            let mut row = cells(trial);
             row.push((
                 if trial.status() == Status::Skip { DIM } else { PLAIN },
                 self.trial_summary(trial).into(),
@@ -180,6 +182,17 @@ impl Ui {
         totals.extend((void > 0).then(|| format!("{} in whole files", count(void, "error"))));
         totals.extend((warnings > 0).then(|| count(warnings, "warning")));
         self.line(format_args!("\n{}", self.paint(BOLD, totals.join(", ") + ".")));
+        self.time_added(report);
+        if report.withheld > 0 {
+            let text = format!(
+                "{} did not run, for want of consent. Read the commands above, then run `hookman test` on a terminal to agree to them, or add --trust for one run.",
+                count(report.withheld, "hook")
+            );
+            self.paragraph(0, YELLOW, &text);
+        }
+    }
+
+    fn time_added(&self, report: &Report) {
         let waits = [
             (report.wait_for(&["UserPromptSubmit"]), "a prompt"),
             (report.wait_for(&["PreToolUse", "PostToolUse"]), "a tool call"),
@@ -210,13 +223,6 @@ impl Ui {
                     self.inline(&shorten(&listed(slow, "and"), 400))
                 ),
             );
-        }
-        if report.withheld > 0 {
-            let text = format!(
-                "{} did not run, for want of consent. Read the commands above, then run `hookman test` on a terminal to agree to them, or add --trust for one run.",
-                count(report.withheld, "hook")
-            );
-            self.paragraph(0, YELLOW, &text);
         }
     }
 }

@@ -78,6 +78,8 @@ fn a_rule_can_be_allowed_by_flag_or_in_hookman_json() {
     sandbox.write_json(".claude/hookman.json", &allow);
     sandbox.ok(&["check", "--strict"]);
     sandbox.ok(&["check", "--strict", PROJECT]);
+    sandbox.write_json(".claude/hookman.json", &json!({"version": 1, "allow": ["ignored-swich"]}));
+    sandbox.ok(&["check"]).says("there is no rule `ignored-swich`");
 }
 
 #[test]

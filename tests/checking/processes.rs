@@ -58,6 +58,13 @@ fn stdio_is_sockets_and_the_session_is_its_own() {
 }
 
 #[test]
+fn a_shell_prefix_gets_the_command_as_one_argument() {
+    let mut sandbox = hook("SessionStart", "true").create();
+    sandbox.set_env("CLAUDE_CODE_SHELL_PREFIX", sandbox.write_script("prefix.sh", "echo \"$# $1\""));
+    assert_eq!(context(&sandbox), format!("1 {RUN}"));
+}
+
+#[test]
 fn exec_form_fills_in_only_braced_placeholders() {
     let args = ["%s|", "${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR", "${HOME}", "a b"];
     let sandbox =

@@ -120,3 +120,11 @@ fn junit_counts_a_void_file_and_a_withheld_hook_as_failures() {
         assert!(elements(&sandbox.read("hooks.xml")).contains(&"failure"));
     }
 }
+
+#[test]
+fn a_hook_that_cannot_start_has_one_finding_with_the_real_cause() {
+    let sandbox = project(guard(json!({}))).script("#!/bin/sh\r\n").create();
+    let found = findings_of(&sandbox.json(&["test", "--trust"]));
+    assert_eq!(column(&found, "rule"), ["cannot-start"]);
+    assert_contains(column(&found, "help")[0], "has CRLF line ends: convert them to LF");
+}
