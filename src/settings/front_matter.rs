@@ -95,25 +95,37 @@ fn open(workspace: &Arc<Workspace>, scope: Scope, file: &Path, disk: &Disk) -> O
     Some(Source { owner: Some(name_of(file).to_owned()), ..Source::new(workspace, scope, file, document) })
 }
 
+/// The files of one kind outside plugins, highest first.
+fn own_files(workspace: &Workspace, kind: &Kind) -> Vec<PathBuf> {
+    let shared =
+        [workspace.managed.join(".claude"), workspace.config.clone()].map(|root| root.join(kind.folder));
+    let folders = shared.into_iter().chain(workspace.project_folders(kind.folder));
+    folders.flat_map(|folder| (kind.files)(&folder)).collect()
+}
+
+/// A command in a subfolder has that folder in its name, and an agent is not invoked by a slash.
+fn competes_with_skills(file: &Path) -> bool {
+    file.ends_with(SKILL_FILE) || paths::folder(file).ends_with("commands")
+}
+
 /// The skills, commands and agents of the managed folder, the user and the project.
 pub fn load(workspace: &Arc<Workspace>, disk: &Disk) -> Vec<Found> {
+    let files_by_kind = KINDS.map(|kind| (kind.scope, own_files(workspace, &kind)));
+    let mut skills: HashMap<&str, Vec<&Path>> = HashMap::new();
     let mut found = Vec::new();
-    for kind in KINDS {
-        let own =
-            [workspace.managed.join(".claude"), workspace.config.clone()].map(|root| root.join(kind.folder));
-        let folders = own.into_iter().chain(workspace.project_folders(kind.folder));
-        let files: Vec<PathBuf> = folders.flat_map(|folder| (kind.files)(&folder)).collect();
-        let mut skills: HashMap<&str, Vec<&Path>> = HashMap::new();
-        for file in files.iter().filter(|file| file.ends_with(SKILL_FILE)) {
-            skills.entry(name_of(file)).or_default().push(file);
-        }
-        for source in files.iter().filter_map(|file| open(workspace, kind.scope, file, disk)) {
-            let namesakes = skills.get(name_of(&source.path)).into_iter().flatten();
-            let winner = namesakes.take_while(|&&file| file != source.path).find(|file| disk.is_file(file));
-            let off = winner.map(|file| {
-                format!("the skill at {} has the same name, and comes first", workspace.show(file))
-            });
-            found.push(Found { files: vec![source.read(Dialect::HooksOnly)], off });
+    for (scope, files) in &files_by_kind {
+        for file in files {
+            if let Some(source) = open(workspace, *scope, file, disk) {
+                let mut namesakes = skills.get(name_of(file)).into_iter().flatten();
+                let winner = namesakes.find(|skill| competes_with_skills(file) && disk.is_file(skill));
+                let off = winner.map(|skill| {
+                    format!("the skill at {} has the same name, and comes first", workspace.show(skill))
+                });
+                found.push(Found { files: vec![source.read(Dialect::HooksOnly)], off });
+            }
+            if file.ends_with(SKILL_FILE) {
+                skills.entry(name_of(file)).or_default().push(file);
+            }
         }
     }
     found

@@ -19,6 +19,7 @@ enum Stops {
     Custom,
     /// Of those, the skills and the plugins among them.
     CustomSkills,
+    SkillsDirPlugins,
 }
 
 /// A setting that is in force.
@@ -92,7 +93,11 @@ fn plugins_only(sources: &[Arc<Source>]) -> Option<Switch> {
         arrays.find(|setting| setting.value.items().iter().any(|item| item.as_str() == Some(surface)))
     };
     let hooks = naming("hooks").map(|setting| setting.stops(Stops::Custom));
-    hooks.or_else(|| Some(naming("skills")?.stops(Stops::CustomSkills)))
+    let skills = || Some(naming("skills")?.stops(Stops::CustomSkills));
+    // A plugin can bring any kind of customization, so any lock keeps out those that no marketplace vouches for.
+    hooks
+        .or_else(skills)
+        .or_else(|| (!highest.value.is_vacant()).then(|| highest.stops(Stops::SkillsDirPlugins)))
 }
 
 /// A variable that starts the client in a reduced mode. A project's `env` comes too late for that.
@@ -121,7 +126,9 @@ impl Switch {
         match self.stops {
             Stops::Everything => true,
             _ if source.scope == Scope::Managed => false,
+            Stops::Unmanaged if source.scope != Scope::Plugin => true,
             Stops::Unmanaged => marketed.is_none_or(|plugin| plugin.enabled_by != Some(Scope::Managed)),
+            Stops::SkillsDirPlugins => source.plugin.is_some() && marketed.is_none(),
             Stops::Custom => is_custom(),
             Stops::CustomSkills => is_custom() && matches!(source.scope, Scope::Skill | Scope::Plugin),
         }

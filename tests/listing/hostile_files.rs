@@ -65,7 +65,7 @@ fn an_unreadable_file() {
     if fs::read(path).is_ok() {
         assert_active(&sandbox, "secret");
     } else {
-        assert_reported(&sandbox, "permission denied");
+        assert_reported(&sandbox, "Permission denied");
     }
 }
 

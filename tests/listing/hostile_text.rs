@@ -63,6 +63,7 @@ fn commands_that_trip_the_parser() {
         "cat <<'' ".into(),
         "cat <<$[''] ".into(),
         "$(<< <<$)$(".into(),
+        "\\<<<$[ <<<<<<E<<<#${".into(),
         nested("case a in a) ", "", 30),
         nested("$(", ")", 10_000),
         nested("$(a ')' ", ")", 5000),
