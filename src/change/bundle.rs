@@ -1,6 +1,6 @@
 //! The format of history's files: a line of JSON, then the contents that it describes, byte for byte.
 
-use std::{fs::File, io::Write, path::Path};
+use std::{fs::File, path::Path};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -50,7 +50,7 @@ pub fn write<T: Serialize>(path: &Path, about: &T, contents: &[Option<Content>])
         bytes.push(b'\n');
         contents.iter().flatten().for_each(|content| bytes.extend_from_slice(&content.bytes));
         let mut file = write::create_private(path)?;
-        file.write_all(&bytes).map(|()| file)
+        write::append(&mut file, &bytes).map(|()| file)
     };
     save().during("write history to", path)
 }

@@ -41,10 +41,13 @@ impl FileChange {
 }
 
 impl Change {
+    fn wiring(&self) -> impl Iterator<Item = &FileChange> {
+        self.files.iter().filter(|file| matches!(file.role, Role::Settings | Role::Sidecar))
+    }
+
     /// The real folders of its wiring. Locking them keeps out a hookman with another state folder.
     pub(super) fn wiring_folders(&self) -> Vec<&Path> {
-        let wiring = self.files.iter().filter(|file| matches!(file.role, Role::Settings | Role::Sidecar));
-        wiring.map(|file| paths::folder(&file.real)).collect()
+        self.wiring().map(|file| paths::folder(&file.real)).collect()
     }
 
     /// The user's settings file, which the client locks too.
@@ -136,6 +139,10 @@ impl History {
         };
         change.clear_staging();
         change.clear_folders();
+        // An empty folder may be removed and made again, and a lock on the old one would then guard nothing.
+        if change.wiring().any(|file| !file.real.exists()) {
+            *locks = FolderLocks::default();
+        }
         let is_half_done =
             was_staged && !error.is_stale() && change.files.iter().any(|file| file.holds(&file.after));
         if !is_half_done {

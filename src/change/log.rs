@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
 
@@ -95,7 +95,7 @@ impl Log {
             }
             // A line that a crash cut short must not swallow this one.
             let lead = if last == [b'\n'] { "" } else { "\n" };
-            file.write_all(format!("{lead}{}\n", serde_json::to_string(record)?).as_bytes())
+            write::append(&mut file, format!("{lead}{}\n", serde_json::to_string(record)?).as_bytes())
         };
         append().during("write history to", &self.0)
     }
@@ -105,7 +105,9 @@ impl Log {
         let staging: &Path = &self.0.with_extension("new");
         let text: Vec<u8> = lines.iter().rev().flat_map(|line| line.iter().chain(b"\n")).copied().collect();
         let replace = |mut file: File| {
-            file.write_all(&text).and_then(|()| file.sync_all()).and_then(|()| fs::rename(staging, &self.0))
+            write::append(&mut file, &text)
+                .and_then(|()| file.sync_all())
+                .and_then(|()| fs::rename(staging, &self.0))
         };
         write::create_private(staging).and_then(replace).during("write history to", &self.0)
     }

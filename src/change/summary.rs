@@ -79,19 +79,38 @@ fn of_settings(file: &FileChange, all: &[&FileChange]) -> Vec<String> {
             (Some(old), Some(new)) => {
                 lines.extend(field_changes(new, &fields(old), &fields(new)));
             }
-            (Some(old), None) => lines.push(format!(
-                "hook {}: {}",
-                if is_parked.contains(old) { "disabled" } else { "removed" },
-                title(old)
-            )),
-            (None, Some(new)) => lines.push(format!(
-                "hook {}: {}",
-                if was_parked.contains(new) { "enabled" } else { "added" },
-                title(new)
-            )),
+            (Some(old), None) if is_parked.contains(old) => {
+                lines.push(format!("hook disabled: {}", title(old)))
+            }
+            (Some(old), None) => lines.push(format!("hook removed: {}", title(old))),
+            (None, Some(new)) if was_parked.contains(new) => {
+                lines.push(format!("hook enabled: {}", title(new)))
+            }
+            (None, Some(new)) => lines.push(format!("hook added: {}", title(new))),
             (None, None) => {}
         }
     }
+    lines
+}
+
+/// What changed in `hookman.json` alone, which no line about the settings file tells.
+fn of_sidecar(file: &FileChange) -> Vec<String> {
+    let parse = |side| Sidecar::parse(&file.path, FileChange::bytes(side)).unwrap_or_default().0;
+    let (before, after) = (parse(&file.before), parse(&file.after));
+    let hooks =
+        |sidecar: &Sidecar| sidecar.disabled.iter().map(|parked| parked.wired.clone()).collect::<Vec<_>>();
+    let (old, new) = (hooks(&before), hooks(&after));
+    let line = |indexes| match indexes {
+        (_, None) => None,
+        (None, Some(index)) => Some(format!("disabled hook added: {}", title(&new[index]))),
+        (Some(_), Some(index)) => Some(format!("disabled hook changed: {}", title(&new[index]))),
+    };
+    let pairing = pair(&old, &new);
+    let removed = old.iter().zip(&pairing.became).filter(|(_, became)| became.is_none());
+    let mut lines: Vec<String> =
+        removed.map(|(hook, _)| format!("disabled hook removed: {}", title(hook))).collect();
+    lines.extend(pairing.differences(&old, &new).filter_map(line));
+    lines.extend((before.descriptions != after.descriptions).then(|| "description changed".to_owned()));
     lines
 }
 
@@ -112,8 +131,11 @@ fn of_script(file: &FileChange) -> String {
 /// One line for each hook and script that the files change.
 pub fn lines(files: &[&FileChange]) -> Vec<String> {
     let of_role = |role| files.iter().filter(move |file| file.role == role);
+    let is_alone =
+        |sidecar: &&&FileChange| of_role(Role::Settings).all(|file| file.settings != sidecar.settings);
     of_role(Role::Settings)
         .flat_map(|file| of_settings(file, files))
+        .chain(of_role(Role::Sidecar).filter(is_alone).flat_map(|file| of_sidecar(file)))
         .chain(of_role(Role::Script).map(|file| of_script(file)))
         .collect()
 }

@@ -38,6 +38,20 @@ fn not_ours(hook: &Hook) -> Error {
     .help(help)
 }
 
+fn ambiguous(word: &str, candidates: &[&Hook]) -> Error {
+    let mut message = format!("`{word}` fits {}:", count(candidates.len(), "hook"));
+    for hook in candidates.iter().take(MOST_LISTED) {
+        let (name, scope, matcher) = (hook.name(), hook.scope(), hook.matcher().unwrap_or_default());
+        let row =
+            format!("\n  {}  {}:{name}  {scope}  {}  {matcher}", hook.id, hook.event_name, hook.location());
+        message += row.trim_end();
+    }
+    if candidates.len() > MOST_LISTED {
+        message += "\n  …";
+    }
+    Error::new(message).help("name one by its id, or add --all to take them all")
+}
+
 impl Selection {
     /// The editable hooks that one word fits.
     pub fn candidates<'v>(&self, view: &'v View, word: &str) -> Result<Vec<&'v Hook>> {
@@ -66,25 +80,7 @@ impl Selection {
         for word in &self.words {
             let candidates = self.candidates(view, word)?;
             if candidates.len() > 1 && !self.all {
-                let row = |hook: &&Hook| {
-                    format!(
-                        "\n  {}  {}:{}  {}  {}  {}",
-                        hook.id,
-                        hook.event_name,
-                        hook.name(),
-                        hook.scope(),
-                        hook.location(),
-                        hook.matcher().unwrap_or_default()
-                    )
-                };
-                let rows: String =
-                    candidates.iter().take(MOST_LISTED).map(|hook| row(hook).trim_end().to_owned()).collect();
-                let more = if candidates.len() > MOST_LISTED { "\n  …" } else { "" };
-                return Err(Error::new(format!(
-                    "`{word}` fits {}:{rows}{more}",
-                    count(candidates.len(), "hook")
-                ))
-                .help("name one by its id, or add --all to take them all"));
+                return Err(ambiguous(word, &candidates));
             }
             hooks.extend(candidates.into_iter().filter(|hook| ids.insert(&hook.id)));
         }

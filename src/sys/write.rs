@@ -14,10 +14,21 @@ pub fn staging_path(path: &Path, tag: u32) -> PathBuf {
     path.with_file_name(format!(".{}.hookman-{tag}.tmp", paths::file_name(path)))
 }
 
+/// Writes at the end of a file. Passing `ulimit -f` is an error here, and not the signal that ends the process.
+pub fn append(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(unix)]
+    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Fsize).current
+        && file.metadata()?.len() + bytes.len() as u64 > limit
+    {
+        return Err(io::Error::new(ErrorKind::FileTooLarge, "it would pass the file size limit"));
+    }
+    file.write_all(bytes)
+}
+
 /// Writes the future content of `path` to `staging`, with the owner of the file that it replaces.
 pub fn stage(path: &Path, staging: &Path, content: &Content) -> io::Result<File> {
     let mut file = platform::creating(0o600).create_new(true).open(staging)?;
-    file.write_all(&content.bytes)?;
+    append(&mut file, &content.bytes)?;
     if let Ok(old) = fs::metadata(path) {
         platform::copy_owner(&file, &old)?;
     }

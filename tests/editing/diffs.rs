@@ -60,3 +60,19 @@ fn a_long_line_is_cut_to_the_change_and_escape_codes_are_spelled_out() {
     sandbox.write(SCRIPT, sandbox.read(SCRIPT) + "# \x1b[2J\n");
     sandbox.ok(&["diff"]).says("\\u{1b}[2J").never_says("\x1b");
 }
+
+#[test]
+fn changes_to_a_disabled_hook_are_put_in_words_too() {
+    let sandbox = Sandbox::new();
+    ["date", "pwd"].iter().for_each(|command| add(&sandbox, command));
+    let steps: [(&[&str], &str); 4] = [
+        (&["disable", "date"], "hook disabled: date on Stop"),
+        (&["edit", "date", "--async"], "disabled hook changed: date on Stop"),
+        (&["edit", "date", "--description", "Time"], "description changed"),
+        (&["remove", "date"], "disabled hook removed: date on Stop"),
+    ];
+    for (args, words) in steps {
+        sandbox.ok(args);
+        assert_eq!(sandbox.json(&["diff"])["summary"][0], words);
+    }
+}

@@ -10,7 +10,7 @@ fn a_file_size_limit_gives_a_clear_error_and_no_partial_change() {
     let sandbox = project_with(format!("{{\"a\": \"{}\"}}", "x".repeat(20_000)));
     let before = sandbox.snapshot();
     let mut shell = sandbox.command("/bin/sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_hookman")]);
+    shell.args(["-c", "ulimit -f 8; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_hookman")]);
     Outcome::of(shell.args(REMINDER)).exits(2).says("free some space");
     before.assert_same(&sandbox.snapshot());
     assert_eq!(log(&sandbox).len(), 0);
