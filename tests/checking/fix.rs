@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     project::*,
-    support::{PROJECT, USER, command_handler, wiring},
+    support::{LOCAL, PROJECT, USER, assert_contains, command_handler, wiring},
     terminal::Terminal,
 };
 
@@ -168,4 +168,12 @@ fn the_user_file_needs_g_and_keeps_its_relative_paths() {
 fn json_lists_the_findings_that_remain() {
     let sandbox = project(guard(json!({"timeout": "5", "enabled": false}))).create();
     assert_eq!(column(&items(&sandbox.json(&["check", "--fix"])["findings"]), "rule"), ["ignored-switch"]);
+}
+
+#[test]
+fn a_relative_path_in_the_local_file_becomes_absolute() {
+    let sandbox = text("{}").file(LOCAL, guard_command("hooks/hook.sh")).create();
+    sandbox.ok(&["check", "--fix"]).says("No problems remain");
+    assert_contains(&sandbox.read(LOCAL), sandbox.project.to_str().unwrap());
+    assert_eq!(results(&sandbox, &[])[1]["verdict"]["blocked"], true);
 }
