@@ -185,7 +185,7 @@ impl Hook {
 
     pub fn reason(&self) -> Option<String> {
         Some(match self.why.as_ref()? {
-            Why::Disabled(_) => format!("`hookman enable {}` brings it back", self.id),
+            Why::Disabled(_) => format!("it is switched off until `hookman enable {}`", self.id),
             Why::Broken(words) | Why::SwitchedOff(words) | Why::Conditional(words) => words.clone(),
             Why::NeverFires(dead_end) => dead_end.message.clone(),
             Why::Shadowed(_, place) => format!("an identical copy at {place} runs instead"),
