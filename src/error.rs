@@ -20,6 +20,7 @@ pub enum Kind {
     Interrupted,
     /// A file changed while it was being read. Trying again may work.
     Stale,
+    NewerFormat,
 }
 
 impl Error {
@@ -42,8 +43,9 @@ impl Error {
 
     /// For a file in a format that this build does not know.
     pub fn newer_format(path: &Path, version: impl Display) -> Self {
-        Self::new(format!("{} has format version {version}, from a newer hookman", path.display()))
-            .help("upgrade hookman; this version leaves the file alone")
+        let error =
+            Self::new(format!("{} has format version {version}, from a newer hookman", path.display()));
+        Self { kind: Kind::NewerFormat, ..error.help("upgrade hookman; this version leaves the file alone") }
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

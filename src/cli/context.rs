@@ -12,6 +12,7 @@ use crate::{
     settings::{Hook, Scope, Target, View, Workspace},
     shell::quote,
     sys::disk::Disk,
+    text::shorten,
     ui::Ui,
 };
 
@@ -34,6 +35,15 @@ impl<'a> Context<'a> {
         View::load(&self.workspace, &Disk::default()).map(ManuallyDrop::new)
     }
 
+    /// The same, for a command that only says what the client does.
+    pub fn view_to_show(&self) -> Result<ManuallyDrop<View>> {
+        let view = View::load_despite_damage(&self.workspace, &Disk::default())?;
+        for error in &view.damage {
+            self.ui.warn(&format!("{}. Its disabled hooks and descriptions are left out.", error.message));
+        }
+        Ok(ManuallyDrop::new(view))
+    }
+
     /// Where `add` and `new` write.
     pub fn target(&self) -> Result<Target> {
         Target::of(&self.workspace, self.scope.unwrap_or(Scope::Project))
@@ -43,7 +53,10 @@ impl<'a> Context<'a> {
     pub fn note_start_folder(&self) {
         if self.workspace.cwd != self.workspace.project && !self.ui.json {
             let project = self.workspace.project.display();
-            self.ui.note(&format!("this is for Claude Code started in {project}. Started in this folder, it does not read that project's settings.json; --here shows what it does."));
+            self.ui.note(&format!(
+                "this is for Claude Code started in {project}. Started in this folder, it does not read that \
+                 project's settings.json; --here shows what it does."
+            ));
         }
     }
 
@@ -51,7 +64,7 @@ impl<'a> Context<'a> {
     pub fn command_line(&self) -> String {
         let words =
             self.arguments.iter().map(|argument| argument.to_string_lossy()).filter(|word| word != "--json");
-        crate::text::shorten(&words.fold("hookman".to_owned(), |line, word| line + " " + &quote(&word)), 1000)
+        shorten(&words.fold("hookman".to_owned(), |line, word| line + " " + &quote(&word)), 1000)
     }
 
     /// Plans, and writes unless it is a dry run. Returns the number of the change, if there was one.

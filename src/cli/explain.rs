@@ -100,7 +100,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (ui, event, input) = (context.ui, Event::parse(&self.event)?, self.input()?);
         let occurrence = Occurrence { event, value: self.value(event)?, input: &input };
-        let view = context.view()?;
+        let view = context.view_to_show()?;
         let mut answers = occurrence.explain(&view);
         answers.retain(|(hook, _)| context.scope.is_none_or(|scope| scope == hook.scope()));
         if ui.json {

@@ -68,7 +68,7 @@ impl Args {
             list_events(ui);
             return Ok(Exit::Done);
         }
-        let (event, view) = (self.event.as_deref().map(Event::parse).transpose()?, context.view()?);
+        let (event, view) = (self.event.as_deref().map(Event::parse).transpose()?, context.view_to_show()?);
         let in_scope = |scope| context.scope.is_none_or(|wanted| wanted == scope);
         let on_event =
             |hook: &Hook| event.is_none() || hook.event.or_else(|| Event::loose(&hook.event_name)) == event;

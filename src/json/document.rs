@@ -1,6 +1,6 @@
 use std::{ops::Range, path::Path, sync::Arc};
 
-use super::{Node, Problem, SyntaxError};
+use super::{Node, Problem, SyntaxError, shared};
 use crate::text::{Excerpt, Lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -31,13 +31,20 @@ impl Document {
             Some(_) if detected == encoding_rs::UTF_8 => Encoding::Utf8WithBom,
             Some(_) => Encoding::Utf16,
         };
-        let (root, mut errors) = super::parse(&text);
+        let lossy_at = lossy.then(|| first_replacement(bytes, &text, encoding));
+        let (lines, root, mut errors) = match shared::find(&text) {
+            Some((lines, root)) => (lines, Some(root), Vec::new()),
+            None => {
+                let ((root, errors), lines) = (super::parse(&text), Lines::new(text));
+                root.iter().filter(|_| errors.is_empty()).for_each(|root| shared::offer(&lines, root));
+                (lines, root, errors)
+            }
+        };
         if detected == encoding_rs::UTF_16BE {
             let message = "the UTF-16 big-endian encoding".into();
             errors.insert(0, SyntaxError { problem: Problem::Encoding, message, span: 0..0 });
         }
-        let lossy_at = lossy.then(|| first_replacement(bytes, &text, encoding));
-        Self { lines: Lines::new(text), encoding, lossy_at, root, errors }
+        Self { lines, encoding, lossy_at, root, errors }
     }
 
     pub fn text(&self) -> &str {

@@ -5,6 +5,7 @@ mod draft;
 mod editor;
 mod merge;
 mod node;
+mod shared;
 mod style;
 mod syntax;
 

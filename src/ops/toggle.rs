@@ -10,7 +10,7 @@ use super::{
 use crate::{
     change::WiringEdit,
     error::Result,
-    settings::{Hook, Scope, View, Why, Wired, sidecar::Parked},
+    settings::{Hook, Scope, Target, View, Why, Wired, sidecar::Parked},
 };
 
 fn report(proposal: &mut Proposal, verb: &str, changed: &[&Hook], unchanged: &[&Hook]) {
@@ -32,6 +32,18 @@ fn report(proposal: &mut Proposal, verb: &str, changed: &[&Hook], unchanged: &[&
     }
 }
 
+/// How often each hook stands in the settings file, for those that could be equal to one of `like`.
+fn copies_in_file(view: &View, target: &Target, like: &[&Hook]) -> HashMap<Wired, usize> {
+    let commands: HashSet<Option<&str>> = like.iter().map(|hook| hook.handler.command()).collect();
+    let mut copies = HashMap::new();
+    for hook in view.hooks_of(&target.settings) {
+        if hook.place.is_some() && commands.contains(&hook.handler.command()) {
+            *copies.entry(hook.wired()).or_default() += 1;
+        }
+    }
+    copies
+}
+
 pub fn disable(view: &View, selection: &Selection, force: bool) -> Result<Proposal> {
     let (hooks, already): (Vec<&Hook>, Vec<&Hook>) =
         selection.resolve(view)?.into_iter().partition(|hook| hook.parked_in.is_none());
@@ -40,10 +52,7 @@ pub fn disable(view: &View, selection: &Selection, force: bool) -> Result<Propos
         let mut edit = WiringEdit::open(&mut proposal.plan, &target)?.restoring_vacancies_within_file()?;
         proposal.plan.require_unchanged(&hooks[0].source)?;
         hooks.sort_by_key(|hook| std::cmp::Reverse(hook.place));
-        let mut copies: HashMap<Wired, usize> = HashMap::new();
-        view.hooks_of(&target.settings)
-            .filter(|hook| hook.place.is_some())
-            .for_each(|hook| *copies.entry(hook.wired()).or_default() += 1);
+        let copies = copies_in_file(view, &target, &hooks);
         let park = |hook: &&Hook| {
             let (wired, layout) = (hook.wired(), Some(edit.remove(&hook.event_name, place_of(hook)?)?));
             Ok(Parked { has_twin: copies.get(&wired) > Some(&1), wired, layout })
@@ -72,8 +81,9 @@ pub fn enable(view: &View, selection: &Selection, force: bool) -> Result<Proposa
             .iter()
             .filter_map(|hook| if let Some(Why::Disabled(index)) = hook.why { Some(index) } else { None })
             .collect();
-        let present: HashSet<Wired> =
-            view.hooks_of(&target.settings).filter(|hook| hook.place.is_some()).map(Hook::wired).collect();
+        let parked: Vec<&Hook> =
+            view.hooks_of(&target.settings).filter(|hook| hook.parked_in.is_some()).collect();
+        let present = copies_in_file(view, &target, &parked);
         proposal.plan.require_unchanged(&hooks[0].source)?;
         proposal
             .plan
@@ -97,12 +107,12 @@ fn unpark(
     edit: &mut WiringEdit,
     disabled: &mut Vec<Parked>,
     chosen: &HashSet<usize>,
-    present: &HashSet<Wired>,
+    present: &HashMap<Wired, usize>,
 ) -> Result<()> {
     let first = chosen.iter().copied().min().unwrap_or_default().min(disabled.len());
     let later = disabled.split_off(first);
     // One that a merge has brought back meanwhile would then stand there twice.
-    let is_absent = |parked: &Parked| parked.has_twin || !present.contains(&parked.wired);
+    let is_absent = |parked: &Parked| parked.has_twin || !present.contains_key(&parked.wired);
     for parked in later.iter().rev().filter(|parked| is_absent(parked)) {
         edit.restore(&parked.wired, parked.layout.as_ref())?;
     }

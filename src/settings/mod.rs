@@ -6,6 +6,7 @@ mod front_matter;
 mod hook;
 mod occurrence;
 mod plugins;
+mod resolve;
 pub mod select;
 mod shadow;
 pub mod sidecar;

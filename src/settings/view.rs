@@ -5,8 +5,6 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use foldhash::HashMap;
-
 use super::{
     Hook, Plugin, Scope, Source, Switch, Why, Workspace, front_matter, plugins,
     sidecar::{self, Sidecar},
@@ -14,15 +12,13 @@ use super::{
     trust,
 };
 use crate::{
-    error::Result,
+    error::{Error, Kind, Result},
     json::Node,
     protocol::{
         Event, Handler,
-        reach::{self, DeadEnd, Reach},
         wiring::{Dialect, Entry},
     },
     sys::{disk::Disk, paths},
-    text::digest,
 };
 
 pub struct View {
@@ -33,16 +29,31 @@ pub struct View {
     pub switches: Vec<Switch>,
     /// The `hookman.json` of each editable scope.
     pub sidecars: Vec<(Scope, Sidecar)>,
+    /// Why some of those could not be read.
+    pub damage: Vec<Error>,
     trusted: OnceLock<bool>,
 }
 
 impl View {
     fn empty(workspace: &Arc<Workspace>) -> Self {
-        let (sources, hooks, switches, sidecars) = Default::default();
-        Self { workspace: workspace.clone(), sources, hooks, switches, sidecars, trusted: OnceLock::new() }
+        let (sources, hooks, switches, sidecars, damage) = Default::default();
+        Self {
+            workspace: workspace.clone(),
+            sources,
+            hooks,
+            switches,
+            sidecars,
+            damage,
+            trusted: OnceLock::new(),
+        }
     }
 
     pub fn load(workspace: &Arc<Workspace>, disk: &Disk) -> Result<Self> {
+        Self::load_despite_damage(workspace, disk).and_then(Self::undamaged)
+    }
+
+    /// The client does not read `hookman.json`, so a damaged one need not hide what the client does.
+    pub fn load_despite_damage(workspace: &Arc<Workspace>, disk: &Disk) -> Result<Self> {
         let mut view = Self::settings(workspace, disk)?;
         let plugins = plugins::load(workspace, &view.sources, disk);
         for found in plugins.into_iter().chain(front_matter::load(workspace, disk)) {
@@ -51,9 +62,13 @@ impl View {
         Ok(view.resolved())
     }
 
+    fn undamaged(mut self) -> Result<Self> {
+        self.damage.pop().map_or(Ok(self), Err)
+    }
+
     /// Without plugins, skills and agents, which have no bearing on the hooks in settings files.
     pub fn of_settings(workspace: &Arc<Workspace>, disk: &Disk) -> Result<Self> {
-        Self::settings(workspace, disk).map(Self::resolved)
+        Self::settings(workspace, disk)?.undamaged().map(Self::resolved)
     }
 
     /// One file by itself. `plugin_root` says that it is a plugin's `hooks.json`.
@@ -83,7 +98,10 @@ impl View {
         for (scope, path) in workspace.settings_files() {
             let first = view.hooks.len();
             view.take(Source::open(workspace, scope, &path, disk).read(Dialect::Settings), None);
-            view.take_sidecar(&sidecar::path_beside(&path, scope), first, disk)?;
+            match view.take_sidecar(&sidecar::path_beside(&path, scope), first, disk) {
+                Err(error) if error.kind == Kind::NewerFormat => return Err(error),
+                taken => view.damage.extend(taken.err()),
+            }
         }
         let mut managed = paths::entries(&workspace.managed.join("managed-settings.d"));
         managed.retain(|path| paths::extension(path) == "json" && !path.is_dir());
@@ -136,49 +154,6 @@ impl View {
         Ok(())
     }
 
-    fn resolved(mut self) -> Self {
-        let fatal = self.sources.iter().filter(|source| source.scope == Scope::Managed).find_map(|source| {
-            Some(format!(
-                "Claude Code will not start: in {}, {}",
-                source.shown(),
-                source.describe(source.void()?)
-            ))
-        });
-        let mut hooks = std::mem::take(&mut self.hooks);
-        make_ids_unique(&mut hooks);
-        find_dead_ends(&mut hooks);
-        for hook in &mut hooks {
-            if hook.why.is_none() {
-                hook.why = fatal.clone().map(Why::Broken).or_else(|| self.why(hook));
-            }
-        }
-        self.hooks = hooks;
-        self.mark_shadowed();
-        self
-    }
-
-    fn why(&self, hook: &Hook) -> Option<Why> {
-        if let Some(switch) = self.switches.iter().find(|switch| switch.stops(&hook.source)) {
-            return Some(Why::SwitchedOff(switch.reason()));
-        }
-        if let Some(dead_end) = hook.dead_ends.iter().find(|dead_end| dead_end.reach == Reach::Never) {
-            return Some(Why::NeverFires(dead_end.clone()));
-        }
-        let owner = hook.source.owner.as_ref()?;
-        Some(match hook.scope() {
-            Scope::Agent if hook.source.plugin.is_some() => {
-                Why::SwitchedOff("a plugin's agents cannot have hooks".into())
-            }
-            Scope::Agent if !hook.source.path.starts_with(&self.workspace.config) && !self.is_trusted() => {
-                Why::Conditional(format!(
-                    "only while the agent {owner} runs, and only once this folder is trusted"
-                ))
-            }
-            Scope::Agent => Why::Conditional(format!("only while the agent {owner} runs")),
-            _ => Why::Conditional(format!("only after /{owner} has been invoked")),
-        })
-    }
-
     pub fn is_trusted(&self) -> bool {
         *self.trusted.get_or_init(|| trust::is_trusted(&self.workspace))
     }
@@ -223,39 +198,5 @@ impl View {
                     .flat_map(Node::members)
                     .map(move |member| (&**source, &*member.key, text(&member.value)))
             })
-    }
-}
-
-/// Each later hook with the same id gets the next of a series, whatever other hooks there are.
-fn make_ids_unique(hooks: &mut [Hook]) {
-    let mut uses: HashMap<u32, usize> = HashMap::with_capacity_and_hasher(hooks.len(), Default::default());
-    for hook in hooks {
-        loop {
-            let earlier = uses.entry(u32::from_str_radix(&hook.id, 16).unwrap_or_default()).or_default();
-            *earlier += 1;
-            if *earlier == 1 {
-                break;
-            }
-            hook.id = digest([&hook.id, &earlier.to_string()])[..hook.id.len()].to_owned();
-        }
-    }
-}
-
-fn find_dead_ends(hooks: &mut [Hook]) {
-    // Matchers repeat, and judging a regex is costly.
-    let mut judged: HashMap<(&str, &str), Option<Arc<DeadEnd>>> = HashMap::default();
-    for Hook { entry, dead_ends, .. } in hooks {
-        let (Some(event), matcher) = (entry.event, entry.group.text("matcher")) else { continue };
-        let mut judge = |text| {
-            judged
-                .entry((event.name, text))
-                .or_insert_with(|| reach::of_matcher(event, text).map(Arc::new))
-                .clone()
-        };
-        dead_ends.extend(matcher.and_then(&mut judge));
-        // A dead matcher leaves out every tool, which is no second fault.
-        let live_matcher =
-            matcher.filter(|_| dead_ends.iter().all(|dead_end| dead_end.reach == Reach::Surplus));
-        dead_ends.extend(reach::of_handler(event, live_matcher, &entry.handler).map(Arc::new));
     }
 }

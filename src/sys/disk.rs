@@ -1,7 +1,8 @@
 //! Reading files safely, as they are or as a plan would leave them.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
+    ffi::OsString,
     fs::{self, File},
     io::{self, ErrorKind, Read},
     path::{Path, PathBuf},
@@ -87,10 +88,12 @@ pub fn read(path: &Path) -> io::Result<Option<Content>> {
 #[derive(Debug, Default, Clone)]
 pub struct Disk {
     overlay: HashMap<PathBuf, Option<Content>>,
+    names: HashSet<OsString>,
 }
 
 impl Disk {
     pub fn set(&mut self, real_path: PathBuf, content: Option<Content>) {
+        self.names.extend(real_path.file_name().map(ToOwned::to_owned));
         self.overlay.insert(real_path, content);
     }
 
@@ -98,7 +101,10 @@ impl Disk {
         if self.overlay.is_empty() {
             return None;
         }
-        self.overlay.get(path).or_else(|| self.overlay.get(&paths::real(path)))
+        // Following every link in a path is costly, and can only matter if the name is one of ours or a link.
+        let may_lead_here =
+            || path.file_name().is_some_and(|name| self.names.contains(name)) || path.is_symlink();
+        self.overlay.get(path).or_else(|| may_lead_here().then(|| self.overlay.get(&paths::real(path)))?)
     }
 
     pub fn read_at_most(&self, path: &Path, limit: u64) -> io::Result<Option<Content>> {

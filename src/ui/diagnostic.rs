@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde_json::json;
 
-use super::{BOLD, CYAN, RED, Ui, mask, paint};
+use super::{BOLD, CYAN, RED, Ui, mask};
 use crate::{
     error::Error,
     lint::{Finding, Severity},
@@ -184,10 +184,8 @@ impl Ui {
                 self.render(diagnostic, workspace, self.color_on_stderr, &mut Secrets::default())
             }
             None => {
-                let label = |style: anstyle::Style, text| paint(self.color_on_stderr, style.bold(), text);
-                let help = help
-                    .map_or(String::new(), |help| format!("\n {} {}", label(CYAN, "help:"), self.text(help)));
-                format!("{} {}{help}", label(RED, "error:"), self.text(message))
+                let help = help.map(|help| format!("\n{}", self.labelled(CYAN, " help:", help)));
+                self.labelled(RED, "error:", message) + &help.unwrap_or_default()
             }
         });
     }

@@ -39,6 +39,16 @@ fn filter(hook: &Hook) -> Cow<'_, str> {
     }
 }
 
+/// In a narrow table, what tells a hook's file from the others: its skill, agent or plugin, or its scope and line.
+fn short_place(hook: &Hook) -> String {
+    let plugin = hook.source.plugin.as_ref().and_then(|plugin| plugin.id.split('@').next());
+    match hook.source.owner.as_deref().or(plugin) {
+        Some(name) => format!("{}:{name}", hook.scope()),
+        None if hook.parked_in.is_some() => hook.scope().name().into(),
+        None => format!("{}:{}", hook.scope(), hook.line()),
+    }
+}
+
 /// Rows of hooks: a mark and name, id, scope, place, filter, and then any text.
 struct HookTable<'a> {
     ui: &'a Ui,
@@ -52,14 +62,13 @@ impl<'a> HookTable<'a> {
     fn new(ui: &'a Ui, hooks: &[&'a Hook]) -> Self {
         let narrow = ui.width.is_some_and(|width| width < WIDE);
         let mut table = Self { ui, narrow, widths: [0; 4], file_names: HashMap::default() };
-        let caps = if narrow { [22, 6, 13, 0] } else { [28, 6, 7, 40] };
+        let caps = if narrow { [22, 6, 15, 0] } else { [28, 6, 7, 40] };
         for (hook, name) in hooks.iter().zip(parallel::map(hooks, |hook| width(hook.name()))) {
-            let (holder, scope, line) =
-                (hook.holder(), hook.scope().name().len(), hook.line().ilog10() as usize + 2);
+            let (holder, line) = (hook.holder(), hook.line().ilog10() as usize + 2);
+            let scope = if narrow { width(&short_place(hook)) } else { hook.scope().name().len() };
             let file = table.file_names.entry(holder.path.as_os_str());
             let file = file.or_insert_with(|| ui.inline(&holder.shown()).into_owned());
-            let widths =
-                [name + 2, hook.id.len(), if narrow { scope + line } else { scope }, width(file) + line];
+            let widths = [name + 2, hook.id.len(), scope, width(file) + line];
             table.widths =
                 std::array::from_fn(|column| table.widths[column].max(widths[column].min(caps[column])));
         }
@@ -74,8 +83,7 @@ impl<'a> HookTable<'a> {
     fn row(&self, columns: &Columns, hook: &Hook, (style, symbol): Mark, text: &str) {
         let (ui, scope, line, filter) = (self.ui, hook.scope().name(), hook.line().to_string(), filter(hook));
         let (scope, place) = match self.narrow {
-            true if hook.parked_in.is_some() => (scope.into(), String::new()),
-            true => ([scope, ":", &line].concat().into(), String::new()),
+            true => (ui.inline(&short_place(hook)).into_owned().into(), String::new()),
             false => (scope.into(), [&self.file_names[hook.holder().path.as_os_str()], ":", &line].concat()),
         };
         let name = [symbol, " ", &ui.inline(hook.name())].concat();

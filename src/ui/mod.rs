@@ -50,7 +50,10 @@ pub struct Ui {
 
 impl Ui {
     pub fn new(json: bool, color: ColorChoice, show_secrets: bool) -> Self {
-        let wants = |automatic: ColorChoice| if color == ColorChoice::Auto { automatic } else { color } != ColorChoice::Never;
+        let wants = |automatic| match color {
+            ColorChoice::Auto => automatic != ColorChoice::Never,
+            chosen => chosen != ColorChoice::Never,
+        };
         let width = io::stdout()
             .is_terminal()
             .then(|| terminal_size::terminal_size().map_or(80, |(width, _)| usize::from(width.0)));
@@ -147,21 +150,27 @@ impl Ui {
         let _ = writeln!(AutoStream::always(io::stderr().lock()), "{text}");
     }
 
+    /// "LABEL: text" for stderr. On a terminal it breaks between words, and its lines align after the label.
+    fn labelled(&self, style: Style, label: &str, text: &str) -> String {
+        let text = self.text(text);
+        let room = self
+            .width
+            .filter(|_| io::stderr().is_terminal())
+            .map(|width| width.saturating_sub(label.len() + 1));
+        let text = match room.filter(|_| !text.contains('\n')) {
+            Some(room) => table::wrap(&text, room.max(30)).join(&format!("\n{:1$} ", "", label.len())).into(),
+            None => text,
+        };
+        format!("{} {text}", paint(self.color_on_stderr, style.bold(), label))
+    }
+
     /// A remark beside the result, on stderr.
     pub fn note(&self, sentence: &str) {
-        self.to_stderr(&format!(
-            "{} {}",
-            paint(self.color_on_stderr, CYAN.bold(), "note:"),
-            self.text(sentence)
-        ));
+        self.to_stderr(&self.labelled(CYAN, "note:", sentence));
     }
 
     pub fn warn(&self, sentence: &str) {
-        self.to_stderr(&format!(
-            "{} {}",
-            paint(self.color_on_stderr, YELLOW.bold(), "warning:"),
-            self.text(sentence)
-        ));
+        self.to_stderr(&self.labelled(YELLOW, "warning:", sentence));
     }
 }
 

@@ -124,3 +124,14 @@ fn front_matter_that_expands_without_end() {
     sandbox.write(".claude/agents/nested.md", format!("---\nhooks:\n  {}x\n---\n", "- ".repeat(20_000)));
     sandbox.ok(&["list"]).says("aliases.md").says("nested.md").says("survivor");
 }
+
+#[test]
+fn a_damaged_hookman_json_is_reported_and_hides_no_hook() {
+    let sandbox = Sandbox::new();
+    sandbox.write_json(PROJECT, &stop_hook("still-shown"));
+    sandbox.write(".claude/hookman.json", "<<<<<<< HEAD\n");
+    sandbox.ok(&["list"]).says("still-shown").says("hookman.json is damaged");
+    sandbox.ok(&["explain", "Stop"]).says("still-shown");
+    // It may hold the list of hooks that a test must leave out.
+    sandbox.refused(&["test", "--trust"]).says("hookman.json is damaged");
+}

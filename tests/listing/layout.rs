@@ -111,3 +111,10 @@ fn an_empty_list_says_how_to_start() {
 fn the_version_names_the_client() {
     Sandbox::new().ok(&["--version"]).says("Claude Code 2.1.358");
 }
+
+#[test]
+fn a_narrow_row_names_the_skill_that_a_hook_belongs_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/skills/review/SKILL.md", front_matter("lint"));
+    assert_contains(&on_terminal(&sandbox, "list"), "skill:review");
+}
