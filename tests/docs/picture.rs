@@ -1,5 +1,6 @@
 //! `docs/demo.svg`: real output, on a project with one good hook and two that fail silently.
 
+use anstyle_svg::{Palette, Term, WIN10_CONSOLE};
 use serde_json::json;
 
 use crate::{
@@ -15,7 +16,6 @@ exit 0"#;
 fn project() -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.set_env("CLICOLOR_FORCE", "1");
-    sandbox.set_env("COLUMNS", "96");
     let group = |matcher: &str, name: &str| {
         let command = format!("\"$CLAUDE_PROJECT_DIR\"/hooks/{name}.sh");
         json!([{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}])
@@ -26,6 +26,13 @@ fn project() -> Sandbox {
     sandbox.write_json(".claude/settings.json", &json!({ "hooks": hooks }));
     sandbox.ok(&["add", "UserPromptSubmit", "reminder"]);
     sandbox
+}
+
+/// The usual red is too dark on black.
+fn readable_palette() -> Palette {
+    let mut palette = WIN10_CONSOLE;
+    palette.0[1] = anstyle::RgbColor(255, 123, 114);
+    palette
 }
 
 #[test]
@@ -39,9 +46,6 @@ fn the_picture_is_current() {
         screen += &format!("\x1b[1m$ hookman {}\x1b[0m\n{}\n\n", arguments.join(" "), lines.join("\n"));
     }
     assert!(screen.contains("hookEventName") && screen.contains("case-sensitive"), "{screen}");
-    keep_current(
-        "docs/demo.svg",
-        &anstyle_svg::Term::new().min_width_px(840).render_svg(screen.trim_end()),
-        without_times,
-    );
+    let picture = Term::new().palette(readable_palette()).render_svg(screen.trim_end());
+    keep_current("docs/demo.svg", &picture, without_times);
 }

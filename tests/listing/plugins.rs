@@ -57,6 +57,8 @@ fn one_that_left_its_marketplace_shows_its_installed_hooks() {
     assert_ignored(&sandbox, "cached", "market/kit is gone");
     write_catalog(&sandbox, json!([]));
     assert_ignored(&sandbox, "cached", "marketplace.json does not list it");
+    sandbox.write("~/.claude/plugins/known_marketplaces.json", "{}");
+    assert_ignored(&sandbox, "cached", "its marketplace is not in");
 }
 
 #[test]

@@ -59,14 +59,18 @@ impl Finder<'_> {
         let known = self.open(&folder.join("known_marketplaces.json"));
         let mut found = Vec::new();
         for (market, names) in names {
-            let marketplace = self.marketplace(known.document.get(market).or_else(|| self.declared(market)));
+            let details = known.document.get(market).or_else(|| self.declared(market));
+            let marketplace = self.marketplace(details);
+            let forgotten = (known.exists && details.is_none())
+                .then(|| format!("its marketplace is not in {}", known.shown()));
             let listings = marketplace.as_ref().map(Marketplace::listings).unwrap_or_default();
             for name in names {
                 let (id, listing) = (format!("{name}@{market}"), listings.get(name).copied());
                 let installs = records.and_then(|records| records.get(&id)).map_or(&[][..], Node::items);
-                found.extend(
-                    self.locate(id, marketplace.as_ref(), listing, installs).map(|plugin| self.read(plugin)),
-                );
+                if let Some(mut plugin) = self.locate(id, marketplace.as_ref(), listing, installs) {
+                    plugin.obstacle = plugin.obstacle.or(forgotten.clone());
+                    found.push(self.read(plugin));
+                }
             }
         }
         found
