@@ -35,4 +35,13 @@ impl Excerpt {
     pub fn line(&self) -> usize {
         self.lines.line_at(self.span.start)
     }
+
+    /// From 1, in characters. `None` far into a long line, where counting for each finding would be quadratic.
+    pub fn column(&self) -> Option<usize> {
+        let before = self.lines.text.get(..self.span.start)?;
+        let near = &before[before.floor_char_boundary(before.len().saturating_sub(10_000))..];
+        let line =
+            near.rsplit_once('\n').map(|(_, line)| line).or((near.len() == before.len()).then_some(near))?;
+        Some(line.chars().count() + 1)
+    }
 }

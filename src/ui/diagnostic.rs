@@ -59,6 +59,17 @@ fn window(excerpt: &Excerpt, secrets: &[Range<usize>]) -> (String, Range<usize>)
     (whole, before.len()..before.len() + marked.len())
 }
 
+/// The renderer counts the column in the snippet, which may have been cut and masked.
+fn with_true_column(rendered: &str, excerpt: &Excerpt) -> Option<String> {
+    let start = rendered.find("--> ")?;
+    let end = start + rendered[start..].find('\n')?;
+    let (place, _) = rendered[..end]
+        .rsplit_once(':')
+        .filter(|(place, _)| place.ends_with(&format!(":{}", excerpt.line())))?;
+    let column = excerpt.column().map_or(String::new(), |column| format!(":{column}"));
+    Some([place, &column, &rendered[end..]].concat())
+}
+
 struct Diagnostic<'a> {
     level: Level<'a>,
     rule: Option<&'a str>,
@@ -105,7 +116,8 @@ impl Ui {
         group = group
             .elements(footers.into_iter().filter_map(|(level, text)| Some(level.message(self.text(text?)))));
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(self.width.unwrap_or(400)).render(&[group])
+        let rendered = renderer.term_width(self.width.unwrap_or(400)).render(&[group]);
+        diagnostic.excerpt.and_then(|excerpt| with_true_column(&rendered, excerpt)).unwrap_or(rendered)
     }
 
     pub fn findings(&self, findings: &[Finding], workspace: &Workspace) {

@@ -135,3 +135,11 @@ fn a_damaged_hookman_json_is_reported_and_hides_no_hook() {
     // It may hold the list of hooks that a test must leave out.
     sandbox.refused(&["test", "--trust"]).says("hookman.json is damaged");
 }
+
+#[test]
+fn an_excerpt_that_is_cut_and_masked_still_names_the_true_column() {
+    let sandbox = Sandbox::new();
+    let before = format!(r#"{{"env": {{"KEY": "ééé-private"}}, "pad": "{}", "model": "#, "x".repeat(300));
+    sandbox.write(PROJECT, format!("{before}5}}"));
+    sandbox.run(&["check"]).says(&format!("settings.json:1:{}\n", before.chars().count() + 1));
+}
