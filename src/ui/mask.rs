@@ -40,13 +40,19 @@ pub fn known_secrets(view: &View) -> Vec<String> {
     secrets
 }
 
+/// How much of the secret the text starts with: all of it, or the part that shortening has left.
+fn length_shown(text: &[u8], secret: &str) -> Option<usize> {
+    let length = secret.bytes().zip(text).take_while(|(own, byte)| own == *byte).count();
+    (length == secret.len() || text[length..].starts_with("…".as_bytes())).then_some(length)
+}
+
 /// Where the `known` secrets stand in the text. Being sorted, they are looked up and not tried one by one.
 fn occurrences(text: &str, known: &[String]) -> Vec<Range<usize>> {
     let longest_at = |(at, start): (usize, &[u8])| {
         let later = &known[known.partition_point(|secret| secret.as_bytes() < start)..];
         let alike = &later[..later.partition_point(|secret| secret.as_bytes().starts_with(start))];
-        let secret = alike.iter().rfind(|secret| text.as_bytes()[at..].starts_with(secret.as_bytes()))?;
-        Some(at..at + secret.len())
+        let length = alike.iter().filter_map(|secret| length_shown(&text.as_bytes()[at..], secret)).max()?;
+        Some(at..at + length)
     };
     text.as_bytes().windows(SHORTEST_KNOWN).enumerate().filter_map(longest_at).collect()
 }
