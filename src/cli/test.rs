@@ -1,4 +1,8 @@
-use std::{fs, path::PathBuf};
+use std::{
+    fs::{self, File},
+    io::{BufWriter, Write},
+    path::PathBuf,
+};
 
 use serde::Serialize;
 
@@ -152,10 +156,10 @@ impl Args {
         ui.learn_secrets(&view);
         print(context, &report, &options);
         if let Some(path) = self.junit.map(|path| cwd.join(path)) {
-            let xml = ui.junit(&report, self.strict)?;
-            fs::create_dir_all(paths::folder(&path))
-                .and_then(|()| fs::write(&path, xml))
-                .during("write", &path)?;
+            let file = fs::create_dir_all(paths::folder(&path)).and_then(|()| File::create(&path));
+            let mut out = BufWriter::new(file.during("write", &path)?);
+            ui.junit(&report, self.strict, &mut out)?;
+            out.flush().during("write", &path)?;
         }
         Ok(Exit::found_if(report.failed(self.strict)))
     }

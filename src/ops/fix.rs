@@ -191,20 +191,24 @@ fn keep_consents(proposal: &mut Proposal, before: &View, after: &View) {
 /// The findings that remain come back with the proposal.
 pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let (mut proposal, mut repaired) = (Proposal::new(force), 0);
-    let (first, mut latest) = (request.run(&Disk::default())?, None);
+    let mut checked = request.run(&Disk::default())?;
+    let mut first: Option<Vec<View>> = None;
     let edits_user_file = request.scope == Some(Scope::User);
     for _ in 0..ROUNDS {
-        match repair_round(&mut proposal.plan, latest.as_ref().unwrap_or(&first), edits_user_file)? {
+        match repair_round(&mut proposal.plan, &checked, edits_user_file)? {
             0 => break,
             more => repaired += more,
         }
-        latest = Some(request.run(&proposal.plan.disk())?);
+        // A check is large, so all but the first views are freed before the next is made.
+        let views = checked.into_iter().map(|(view, _)| view).collect();
+        first = first.or(Some(views));
+        checked = request.run(&proposal.plan.disk())?;
     }
-    for ((before, _), (after, _)) in first.iter().zip(latest.iter().flatten()) {
-        compare_files(&mut proposal, before, after)?;
-        keep_consents(&mut proposal, before, after);
+    for (before, (after, _)) in first.into_iter().flatten().zip(&checked) {
+        compare_files(&mut proposal, &before, after)?;
+        keep_consents(&mut proposal, &before, after);
     }
     proposal.outcome.extend((repaired > 0).then(|| format!("Made {}.", count(repaired, "repair"))));
-    proposal.findings = latest.unwrap_or(first).into_iter().flat_map(|(_, findings)| findings).collect();
+    proposal.findings = checked.into_iter().flat_map(|(_, findings)| findings).collect();
     proposal.finished(&request.workspace)
 }

@@ -1,5 +1,7 @@
 //! How the client reads what a hook prints.
 
+use std::mem;
+
 use super::{
     Event,
     event::Quirk,
@@ -18,6 +20,8 @@ pub const TOP_LEVEL: &[Field] = &[
     optional(SPECIFIC, shape::ANY_OBJECT),
 ];
 pub const SPECIFIC: &str = "hookSpecificOutput";
+/// Longer output is judged, but not searched for what went wrong.
+pub const LONGEST_ANSWER: usize = 1 << 20;
 
 pub enum Output<'a> {
     Empty,
@@ -72,14 +76,32 @@ fn validate(object: &Node) -> Result<Option<&'static Event>, Invalid> {
         .map_or(Ok(Some(named)), |misfit| Err(Invalid::Field(misfit.under(SPECIFIC))))
 }
 
+/// Whether it sets a field that the client knows.
+pub fn is_answer(object: &Node) -> bool {
+    TOP_LEVEL.iter().any(|field| object.get(field.name).is_some())
+}
+
+/// Spares most lines of a log the building of a tree. An escape can spell a field's name too.
+fn may_be_answer(line: &str) -> bool {
+    line.contains("\\u00") || line.split('"').any(|piece| TOP_LEVEL.iter().any(|field| field.name == piece))
+}
+
 /// Lines of JSON that are a log, and not an answer that went wrong.
 fn is_json_log(text: &str) -> bool {
-    let answers = |object: &Node| {
-        validate(object).is_ok() && TOP_LEVEL.iter().any(|field| object.get(field.name).is_some())
+    let is_valid_answer = |object: Node| is_answer(&object) && validate(&object).is_ok();
+    let is_entry = |line: &str| {
+        json::is_strict(line) && !(may_be_answer(line) && strict_object(line).is_some_and(is_valid_answer))
     };
+    // A flood repeats itself.
+    let mut previous = "";
     text.lines()
-        .filter(|line| !line.trim().is_empty())
-        .all(|line| json::is_strict(line) && !strict_object(line).is_some_and(|object| answers(&object)))
+        .all(|line| mem::replace(&mut previous, line) == line || line.trim().is_empty() || is_entry(line))
+}
+
+/// The first fault of a text that is not JSON.
+fn syntax_fault(text: &str) -> String {
+    let first = (text.len() <= LONGEST_ANSWER).then(|| json::parse(text).1.into_iter().next());
+    first.flatten().map_or_else(|| "a syntax error".into(), |error| error.message)
 }
 
 pub fn trim(text: &str) -> &str {
@@ -104,8 +126,7 @@ impl<'a> Output<'a> {
             if !text.ends_with('}') || is_json_log(text) {
                 return Self::Text(text);
             }
-            let cause = json::parse(text).1.into_iter().next().map(|error| error.message);
-            return Self::Invalid(Invalid::Syntax(cause.unwrap_or_default()));
+            return Self::Invalid(Invalid::Syntax(syntax_fault(text)));
         };
         match validate(&object) {
             Err(invalid) => Self::Invalid(invalid),

@@ -75,6 +75,10 @@ impl Ending {
 }
 
 impl Outcome {
+    pub fn failed(why: String) -> Self {
+        Self { ending: Ending::Failed(why), stdout: String::new(), stderr: String::new() }
+    }
+
     pub fn output(&self, event: &Event) -> Output<'_> {
         if self.ending == Ending::TimedOut { Output::Empty } else { Output::read(event, &self.stdout) }
     }
@@ -92,13 +96,13 @@ fn owned(text: Option<&str>) -> Option<String> {
     text.filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-/// `tool` is the tool of the payload, if it has one.
-pub fn judge(event: &Event, handler: &Handler, tool: &str, outcome: &Outcome) -> Verdict {
-    let (output, code) = (outcome.output(event), outcome.ending.code());
+/// `tool` is the tool of the payload, if it has one, and `output` is what [`Outcome::output`] reads.
+pub fn judge(event: &Event, handler: &Handler, tool: &str, outcome: &Outcome, output: &Output) -> Verdict {
+    let code = outcome.ending.code();
     let mut verdict = Verdict::default();
     if handler.is_async() || matches!(output, Output::Backgrounded) {
         verdict.backgrounded = true;
-        if let Output::Json(object) = &output {
+        if let Output::Json(object) = output {
             let context = object.get(SPECIFIC).and_then(|specific| specific.text("additionalContext"));
             verdict.set_context(context.or(object.text("systemMessage")));
         }
@@ -116,7 +120,7 @@ pub fn judge(event: &Event, handler: &Handler, tool: &str, outcome: &Outcome) ->
             .then(|| owned(object.text("reason")).unwrap_or_else(|| "Blocked by hook".into()))
     };
     let mut halts = false;
-    match &output {
+    match output {
         Output::Empty
             if event.has(Quirk::ForgivesFailure) && block.as_deref().is_some_and(reads_as_missing_script) =>
         {

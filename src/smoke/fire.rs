@@ -21,9 +21,9 @@ use crate::{
     settings::{Hook, Source},
     shell::quote,
     sys::{
+        capture::{self, Capture, Turn},
         disk::{Content, Disk},
-        platform,
-        process::{self, OUTPUT_LIMIT},
+        platform, process,
     },
 };
 
@@ -41,24 +41,26 @@ pub struct Fired {
     pub duration: Duration,
     pub overflowed: bool,
     pub lingered: bool,
+    /// Held for as long as the output is.
+    _turn: Option<Turn>,
 }
 
-pub fn failed(why: String) -> Outcome {
-    Outcome { ending: Ending::Failed(why), stdout: String::new(), stderr: String::new() }
-}
-
-/// Bad bytes become U+FFFD, as in the client. That is three times as long, so the limit applies anew.
-pub fn into_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        let mut text = String::new();
-        for chunk in error.as_bytes().utf8_chunks() {
-            text.extend([chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\u{fffd}" }]);
-            if text.len() >= OUTPUT_LIMIT - 4 {
-                break;
+impl Fired {
+    /// Reads the output back, which may have to wait for another hook's to be judged.
+    pub fn new(ending: Ending, duration: Duration, stdout: Capture, stderr: Capture) -> Self {
+        let _turn = capture::wait_for_turn(stdout.length + stderr.length);
+        let outcome = match (stdout.into_text(), stderr.into_text()) {
+            (Ok(stdout), Ok(stderr)) => Outcome { ending, stdout, stderr },
+            (Err(error), _) | (_, Err(error)) => {
+                Outcome::failed(format!("hookman cannot read the output back: {}", plain_words(&error)))
             }
-        }
-        text
-    })
+        };
+        Self { outcome, duration, overflowed: false, lingered: false, _turn }
+    }
+
+    pub fn silent(ending: Ending, duration: Duration) -> Self {
+        Self::new(ending, duration, Capture::default(), Capture::default())
+    }
 }
 
 /// A variable of the client's: from the `env` of the settings, or else inherited.
@@ -85,11 +87,11 @@ fn lacks_shebang(program: &Path) -> bool {
 impl Launcher<'_> {
     pub fn fire(&self, payload: &Value) -> Fired {
         let (handler, start) = (&self.hook.handler, Instant::now());
-        let plain =
-            |outcome| Fired { outcome, duration: start.elapsed(), overflowed: false, lingered: false };
         match handler.command() {
-            Some(_) => self.run(payload).unwrap_or_else(|why| plain(failed(why))),
-            None => plain(request::post(handler, self.env, payload, self.timeout)),
+            Some(_) => {
+                self.run(payload).unwrap_or_else(|why| Fired::silent(Ending::Failed(why), start.elapsed()))
+            }
+            None => request::post(handler, self.env, payload, self.timeout),
         }
     }
 
@@ -173,9 +175,8 @@ impl Launcher<'_> {
                 Ending::Exited,
             ),
         };
-        let outcome =
-            Outcome { ending, stdout: into_text(finished.stdout), stderr: into_text(finished.stderr) };
-        Ok(Fired { outcome, duration, overflowed: finished.overflowed, lingered: finished.lingered })
+        let fired = Fired::new(ending, duration, finished.stdout, finished.stderr);
+        Ok(Fired { overflowed: finished.overflowed, lingered: finished.lingered, ..fired })
     }
 
     /// A shell line that gives the hook the payload in `file`.

@@ -135,11 +135,11 @@ impl<'v> Job<'_, 'v> {
         let fired = launcher.fire(&sample.payload);
         let (outcome, timed_out) = (&fired.outcome, fired.outcome.ending == Ending::TimedOut);
         let tool = sample.payload["tool_name"].as_str().unwrap_or_default();
+        let (output, usually_silent) = (outcome.output(event), progress.usually_silent);
         let verdict = match timed_out && cap.is_some() {
             true => Verdict::default(),
-            false => verdict::judge(event, &hook.handler, tool, outcome),
+            false => verdict::judge(event, &hook.handler, tool, outcome, &output),
         };
-        let (output, usually_silent) = (outcome.output(event), progress.usually_silent);
         let mut findings =
             Evidence { hook, event, sample, fired: &fired, output, verdict: &verdict, usually_silent, cap }
                 .findings();

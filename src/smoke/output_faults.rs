@@ -6,7 +6,7 @@ use crate::{
     lint::{Finding, Severity},
     protocol::{
         event::{Context, Quirk},
-        output::{Invalid, Output, SPECIFIC, TOP_LEVEL, strict_object},
+        output::{Invalid, LONGEST_ANSWER, Output, SPECIFIC, is_answer, strict_object},
         verdict::Ending,
     },
     text::{first_line, shorten},
@@ -70,13 +70,9 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     }
 }
 
-pub fn is_answer(object: &Node) -> bool {
-    TOP_LEVEL.iter().any(|field| object.get(field.name).is_some())
-}
-
 fn around_json(evidence: &Evidence, text: &str) -> Option<Finding> {
-    // No answer is this long, and each try below reads the whole text.
-    let text = Some(text).filter(|text| text.len() < 1 << 20)?;
+    // Each try below reads the whole text.
+    let text = Some(text).filter(|text| text.len() <= LONGEST_ANSWER)?;
     let start = text.match_indices('{').map(|(at, _)| at).take(20).find(|&at| {
         let rest = &text[at..];
         rest.rfind('}')

@@ -1,10 +1,10 @@
 //! Calls an http hook the way the client does.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::fire::{failed, into_text, variable};
+use super::fire::{Fired, variable};
 use crate::{
     json::{Member, Node},
     protocol::{
@@ -12,7 +12,10 @@ use crate::{
         output::{strict_object, trim},
         verdict::{Ending, Outcome},
     },
-    sys::http::{self, Reply},
+    sys::{
+        capture::Capture,
+        http::{self, Reply},
+    },
 };
 
 /// The name in `NAME…` or `{NAME}…`, and what follows it.
@@ -47,19 +50,27 @@ fn headers(handler: &Handler, env: &[(String, String)]) -> Vec<(String, String)>
     handler.0.get("headers").into_iter().flat_map(Node::members).map(header).collect()
 }
 
-pub fn post(handler: &Handler, env: &[(String, String)], payload: &Value, timeout: Duration) -> Outcome {
-    match http::post(handler.summary().trim().into(), headers(handler, env), payload.to_string(), timeout) {
-        Reply::Answered { status: 200..300, body } => match into_text(body) {
-            body if !trim(&body).is_empty() && strict_object(trim(&body)).is_none() => {
-                failed("the reply is neither empty nor a JSON object".into())
-            }
-            stdout => Outcome { ending: Ending::Exited(0), stdout, stderr: String::new() },
-        },
+pub fn post(handler: &Handler, env: &[(String, String)], payload: &Value, timeout: Duration) -> Fired {
+    let start = Instant::now();
+    let reply =
+        http::post(handler.summary().trim().into(), headers(handler, env), payload.to_string(), timeout);
+    let ending = match reply {
+        Reply::Answered { status: 200..300, body } => return answered(body, start.elapsed()),
         Reply::Answered { status: status @ 300..400, .. } => {
-            failed(format!("the server answered HTTP {status}, and redirects are not followed"))
+            Ending::Failed(format!("the server answered HTTP {status}, and redirects are not followed"))
         }
-        Reply::Answered { status, .. } => failed(format!("the server answered HTTP {status}")),
-        Reply::TimedOut => Outcome { ending: Ending::TimedOut, ..failed(String::new()) },
-        Reply::Failed(why) => failed(format!("the request failed: {why}")),
+        Reply::Answered { status, .. } => Ending::Failed(format!("the server answered HTTP {status}")),
+        Reply::TimedOut => Ending::TimedOut,
+        Reply::Failed(why) => Ending::Failed(format!("the request failed: {why}")),
+    };
+    Fired::silent(ending, start.elapsed())
+}
+
+fn answered(body: Capture, duration: Duration) -> Fired {
+    let mut fired = Fired::new(Ending::Exited(0), duration, body, Capture::default());
+    let body = trim(&fired.outcome.stdout);
+    if !body.is_empty() && strict_object(body).is_none() {
+        fired.outcome = Outcome::failed("the reply is neither empty nor a JSON object".into());
     }
+    fired
 }

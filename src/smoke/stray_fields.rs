@@ -1,13 +1,13 @@
 //! Fields of a valid answer that the client silently ignores.
 
-use super::{diagnosis::Evidence, misfire::BY_BEHAVIOR, output_faults::is_answer, rules::*};
+use super::{diagnosis::Evidence, misfire::BY_BEHAVIOR, rules::*};
 use crate::{
     json::{Member, Node},
     lint::{Finding, Severity},
     protocol::{
         EVENTS, Event,
         event::{Context, Quirk},
-        output::{SPECIFIC, TOP_LEVEL},
+        output::{SPECIFIC, TOP_LEVEL, is_answer},
     },
     text::{closest, listed_code, shorten},
 };

@@ -27,6 +27,8 @@ const START_FAULTS: &[&Rule] = &[
     lint::rules::BASH_SYNTAX,
     lint::rules::HOME_PATH,
 ];
+/// One cause, though the message quotes each sample's own output or time.
+const WORDED_PER_SAMPLE: &[&Rule] = &[DROPPED_OUTPUT, SLOW_HOOK];
 
 /// `known` holds the findings of `check` about the hook.
 pub fn weigh(trials: &mut [Trial], mut known: Vec<Finding>) {
@@ -66,7 +68,10 @@ fn excuse_logs(trials: &mut [Trial]) {
 fn drop_repeats(trials: &mut [Trial]) {
     let mut told = HashSet::new();
     for trial in trials {
-        trial.findings.retain(|finding| finding.is_error() || told.insert(finding.message.clone()));
+        trial.findings.retain(|finding| {
+            let detail = (!WORDED_PER_SAMPLE.contains(&finding.rule)).then(|| finding.message.clone());
+            finding.is_error() || told.insert((finding.rule.name, finding.severity, detail))
+        });
     }
 }
 

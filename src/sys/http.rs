@@ -1,14 +1,23 @@
 //! The request of an http hook.
 
-use std::{io::Read, net::IpAddr, sync::mpsc, thread, time::Duration};
+use std::{
+    io::{self, Read},
+    net::IpAddr,
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
 
 use ureq::http::Uri;
 
-use super::{interrupt, process::OUTPUT_LIMIT};
+use super::{
+    capture::{Capture, OUTPUT_LIMIT},
+    interrupt,
+};
 use crate::error::plain_words;
 
 pub enum Reply {
-    Answered { status: u16, body: Vec<u8> },
+    Answered { status: u16, body: Capture },
     TimedOut,
     Failed(String),
 }
@@ -49,8 +58,8 @@ fn send(
         request = request.header(name, value);
     }
     let response = request.send(body)?;
-    let (status, mut body) = (response.status().as_u16(), Vec::new());
-    response.into_body().into_reader().take(OUTPUT_LIMIT as u64).read_to_end(&mut body)?;
+    let (status, mut body) = (response.status().as_u16(), Capture::default());
+    io::copy(&mut response.into_body().into_reader().take(OUTPUT_LIMIT as u64), &mut body)?;
     Ok(Reply::Answered { status, body })
 }
 

@@ -1,5 +1,6 @@
 //! The operating system: files, locks, git, processes, HTTP and deadlines. All platform code is here.
 
+pub mod capture;
 pub mod deadline;
 pub mod disk;
 pub mod git;

@@ -10,10 +10,11 @@ use std::{
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::{interrupt, platform};
+use super::{
+    capture::{Capture, OUTPUT_LIMIT},
+    interrupt, platform,
+};
 
-/// The most that is kept of stdout and stderr together.
-pub const OUTPUT_LIMIT: usize = 16 << 20;
 /// After a hook exits, the client reads what its children print until this much silence.
 const SILENCE: Duration = Duration::from_millis(500);
 const GRACE: Duration = Duration::from_millis(1500);
@@ -26,8 +27,8 @@ const BUFFERED: usize = 4096;
 pub struct Finished {
     /// `None` after a timeout or an interruption.
     pub status: Option<ExitStatus>,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+    pub stdout: Capture,
+    pub stderr: Capture,
     pub overflowed: bool,
     /// A child kept the output open after the process itself had exited.
     pub lingered: bool,
@@ -130,17 +131,16 @@ pub fn run(mut command: Command, input: Vec<u8>, timeout: Duration) -> io::Resul
     }
     end(child.as_mut());
     // The client discards it too.
-    Ok(Finished { status: None, stdout: Vec::new(), ..finished })
+    Ok(Finished { status: None, stdout: Capture::default(), ..finished })
 }
 
 impl Finished {
     fn keep(&mut self, stream: Stream, chunk: &[u8]) {
-        let room = OUTPUT_LIMIT - self.stdout.len() - self.stderr.len();
-        self.overflowed |= chunk.len() > room;
+        let room = OUTPUT_LIMIT - self.stdout.length - self.stderr.length;
         let kept = match stream {
             Stream::Out => &mut self.stdout,
             Stream::Err => &mut self.stderr,
         };
-        kept.extend_from_slice(&chunk[..chunk.len().min(room)]);
+        self.overflowed |= kept.write_all(&chunk[..chunk.len().min(room)]).is_err() || chunk.len() > room;
     }
 }

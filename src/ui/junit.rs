@@ -1,5 +1,7 @@
 //! The report of `test` as JUnit XML, for CI.
 
+use std::io::Write;
+
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::Ui;
@@ -9,6 +11,11 @@ use crate::{
     smoke::{Report, Status},
     text::count,
 };
+
+/// XML has no way to write these two characters.
+fn for_xml(text: impl AsRef<str>) -> String {
+    text.as_ref().replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
 
 impl Ui {
     fn failure(&self, findings: &[Finding], strict: bool) -> Option<TestCaseStatus> {
@@ -25,37 +32,37 @@ impl Ui {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status
             .set_type(first.rule.name)
-            .set_message(&*self.text(&first.message))
-            .set_description(&*self.text(&description));
+            .set_message(for_xml(self.text(&first.message)))
+            .set_description(for_xml(self.text(&description)));
         Some(status)
     }
 
-    pub fn junit(&self, report: &Report, strict: bool) -> Result<String> {
+    pub fn junit(&self, report: &Report, strict: bool, out: impl Write) -> Result<()> {
         let mut suite = TestSuite::new("hooks");
         suite.test_cases.reserve_exact(report.trials.len() + report.findings.len() + 1);
         for trial in &report.trials {
-            let mut passed = if trial.status() == Status::Skip {
-                TestCaseStatus::skipped()
-            } else {
-                TestCaseStatus::success()
-            };
-            passed.set_message(self.trial_summary(trial));
+            let summary = for_xml(self.trial_summary(trial));
+            let mut passed = TestCaseStatus::success();
+            if trial.status() == Status::Skip {
+                passed = TestCaseStatus::skipped();
+                passed.set_message(&*summary);
+            }
             let name = format!("{} ({}) {}", trial.hook.name(), trial.hook.id, trial.sample);
             let mut case = TestCase::new(
-                self.inline(name.trim_end()).into_owned(),
+                for_xml(self.inline(name.trim_end())),
                 self.failure(&trial.findings, strict).unwrap_or(passed),
             );
-            case.set_classname(&*self.inline(&trial.hook.event_name));
+            case.set_classname(for_xml(self.inline(&trial.hook.event_name)));
             if let Some(firing) = &trial.firing {
-                case.set_time(firing.duration).set_system_out(self.trial_summary(trial));
+                case.set_time(firing.duration).set_system_out(summary);
                 if !firing.stderr.is_empty() {
-                    case.set_system_err(&*self.text(&firing.stderr));
+                    case.set_system_err(for_xml(self.text(&firing.stderr)));
                 }
             }
             suite.add_test_case(case);
         }
         for finding in &report.findings {
-            let name = self.inline(&finding.excerpt.path.to_string_lossy()).into_owned();
+            let name = for_xml(self.inline(&finding.excerpt.path.to_string_lossy()));
             suite.add_test_cases(
                 self.failure(std::slice::from_ref(finding), strict).map(|status| TestCase::new(name, status)),
             );
@@ -71,9 +78,7 @@ impl Ui {
         let mut whole = quick_junit::Report::new("hookman");
         whole
             .add_test_suite(suite)
-            .to_string()
-            // XML has no way to write these two.
-            .map(|xml| xml.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+            .serialize(out)
             .map_err(|error| Error::new(format!("cannot write the JUnit report: {error}")))
     }
 }

@@ -1,13 +1,13 @@
 //! The report of `test`.
 
-use std::time::Duration;
+use std::{collections::HashSet, ptr, time::Duration};
 
 use super::{
     BOLD, CYAN, DIM, GREEN, PLAIN, RED, Ui, YELLOW,
     table::{Cell, Columns},
 };
 use crate::{
-    lint::{Finding, Severity},
+    lint::{Finding, Severity, rules::STDIO_PATH},
     protocol::{
         Event,
         event::{Block, Context, Quirk},
@@ -24,6 +24,13 @@ fn milliseconds(duration: Duration) -> String {
     } else {
         format!("{} ms", duration.as_millis().max(1))
     }
+}
+
+/// A finding's message, effect and place. The place tells the cases of a file apart.
+type Cause<'r> = (&'r str, Option<&'r str>, usize);
+
+fn cause(finding: &Finding) -> Cause<'_> {
+    (&finding.message, finding.effect.as_deref(), finding.excerpt.span.start)
 }
 
 impl Ui {
@@ -111,9 +118,15 @@ impl Ui {
         finding.help.iter().for_each(|help| self.paragraph(8, PLAIN, &format!("fix: {}", self.inline(help))));
     }
 
-    fn trial_details(&self, trial: &Trial) {
-        trial.findings.iter().for_each(|finding| self.trial_finding(finding, &trial.hook.source.workspace));
-        if trial.status() != Status::Fail {
+    /// `told` holds the findings that the hook's earlier samples have shown.
+    fn trial_details<'r>(&self, trial: &'r Trial, told: &mut HashSet<Cause<'r>>) {
+        let (new, repeated): (Vec<&Finding>, Vec<&Finding>) =
+            trial.findings.iter().partition(|finding| told.insert(cause(finding)));
+        new.iter().for_each(|finding| self.trial_finding(finding, &trial.hook.source.workspace));
+        if !repeated.is_empty() {
+            self.paragraph(6, DIM, "for the same reason as above");
+        }
+        if !new.iter().any(|finding| finding.is_error()) {
             return;
         }
         let detail = |label: &str, text: &str| {
@@ -122,7 +135,11 @@ impl Ui {
         detail("wired at:", &trial.hook.location());
         let Some(firing) = &trial.firing else { return };
         firing.stderr.lines().for_each(|line| detail("stderr:", line));
-        firing.reproduce.iter().for_each(|line| detail("by hand:", line));
+        let Some(line) = &firing.reproduce else { return };
+        detail("by hand:", line);
+        if new.iter().any(|finding| finding.rule == STDIO_PATH) {
+            detail("note:", "that may well work by hand, because a shell does not connect it to sockets");
+        }
     }
 
     pub fn test_report(&self, report: &Report, workspace: &Workspace, dry_run: bool) {
@@ -146,14 +163,15 @@ impl Ui {
         // The widths come from the first rows, so that a long report is never held in memory.
         let rows: Vec<Vec<Cell>> = report.trials.iter().take(1000).map(cells).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[4, 20, 24, 8]);
-        for trial in &report.trials {
-            let mut row = cells(trial);
-            row.push((
-                if trial.status() == Status::Skip { DIM } else { PLAIN },
-                self.trial_summary(trial).into(),
-            ));
-            self.row_in_full("", &columns, &row, 6);
-            self.trial_details(trial);
+        for of_hook in report.trials.chunk_by(|one, next| ptr::eq(one.hook, next.hook)) {
+            let mut told = HashSet::new();
+            for trial in of_hook {
+                let mut row = cells(trial);
+                let style = if trial.status() == Status::Skip { DIM } else { PLAIN };
+                row.push((style, self.trial_summary(trial).into()));
+                self.row_in_full("", &columns, &row, 6);
+                self.trial_details(trial, &mut told);
+            }
         }
         if dry_run {
             self.line(self.paint(BOLD, "\nDry run: no hook was run."))

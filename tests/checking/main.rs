@@ -10,6 +10,7 @@ mod check_files;
 mod check_rules;
 mod consent;
 mod fix;
+mod floods;
 mod http;
 mod processes;
 mod project;

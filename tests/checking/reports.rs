@@ -128,3 +128,32 @@ fn a_hook_that_cannot_start_has_one_finding_with_the_real_cause() {
     assert_eq!(column(&found, "rule"), ["cannot-start"]);
     assert_contains(column(&found, "help")[0], "has CRLF line ends: convert them to LF");
 }
+
+#[test]
+fn one_cause_is_told_once_for_all_samples() {
+    let times = |body: &str, part: &str| {
+        let sandbox = project(on("PostToolUse", Some("Write|Edit"))).body(body).create();
+        sandbox.run(&["test", "--trust"]).stdout.matches(part).count()
+    };
+    assert_eq!(times("echo run $$", "[dropped-output]"), 1);
+    let stray = echo(r#"{"additionalContext": "x"}"#);
+    for (part, expected) in [("FAIL", 2), ("[ignored-output-field]", 1), ("by hand:", 1), ("as above", 1)] {
+        assert_eq!(times(&stray, part), expected, "{part}");
+    }
+}
+
+#[test]
+fn a_secret_that_a_quotation_cuts_in_two_is_masked() {
+    let mut settings = on("PostToolUse", Some("Read"));
+    settings["env"] = json!({"KEY": "hunter2hunter2hunter2hunter2"});
+    let sandbox = project(settings).body("echo calling the deployment service now with $KEY").create();
+    sandbox.ok(&["test", "--trust"]).says("now with ***").never_says("hunter2");
+    sandbox.ok(&["test", "--trust", "--json"]).never_says("hunter2");
+}
+
+#[test]
+fn it_says_that_a_socket_fault_does_not_show_by_hand() {
+    #[cfg(target_os = "linux")]
+    hook("PreToolUse", "cat /dev/stdin").create().run(&["test", "--trust"]).says("may well work by hand");
+    hook("PreToolUse", "exit 1").create().run(&["test", "--trust"]).never_says("may well work by hand");
+}
