@@ -24,14 +24,17 @@ fn link_for_a_quick_start() {
 /// Writes a `&[(file name, text)]` expression, sorted by name.
 fn embed(folder: &str, output: &str) -> io::Result<()> {
     println!("cargo::rerun-if-changed={folder}");
-    let variable = |name| env::var_os(name).ok_or_else(|| io::Error::other("run this through cargo"));
+    let out_dir = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("run this through cargo"))?;
     let mut rows = Vec::new();
-    for entry in fs::read_dir(Path::new(&variable("CARGO_MANIFEST_DIR")?).join(folder))? {
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_file() {
-            rows.push(format!("({:?}, include_str!({:?})),", entry.file_name(), entry.path()));
+            // No absolute path, so that the output still holds after the checkout has moved.
+            let name = entry.file_name();
+            let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{folder}/", {name:?})"#);
+            rows.push(format!("({name:?}, include_str!({path})),"));
         }
     }
     rows.sort();
-    fs::write(Path::new(&variable("OUT_DIR")?).join(output), format!("&[{}]", rows.concat()))
+    fs::write(Path::new(&out_dir).join(output), format!("&[{}]", rows.concat()))
 }
