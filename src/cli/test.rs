@@ -1,7 +1,7 @@
 use std::{
     fs::{self, File},
     io::{BufWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use serde::Serialize;
@@ -134,6 +134,13 @@ fn print(context: &Context, report: &Report, options: &Options) {
     }
 }
 
+fn write_junit(context: &Context, report: &Report, strict: bool, path: &Path) -> Result<()> {
+    let file = fs::create_dir_all(paths::folder(path)).and_then(|()| File::create(path));
+    let mut out = BufWriter::new(file.during("write", path)?);
+    context.ui.junit(report, strict, &mut out)?;
+    out.flush().during("write", path)
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (ui, view, cwd) = (context.ui, context.view()?, &context.workspace.cwd);
@@ -154,13 +161,13 @@ impl Args {
         let report = report?;
 
         ui.learn_secrets(&view);
-        print(context, &report, &options);
-        if let Some(path) = self.junit.map(|path| cwd.join(path)) {
-            let file = fs::create_dir_all(paths::folder(&path)).and_then(|()| File::create(&path));
-            let mut out = BufWriter::new(file.during("write", &path)?);
-            ui.junit(&report, self.strict, &mut out)?;
-            out.flush().during("write", &path)?;
+        let written =
+            self.junit.map_or(Ok(()), |path| write_junit(context, &report, self.strict, &cwd.join(path)));
+        // With --json, an error is the only object on stdout.
+        if written.is_ok() || !ui.json {
+            print(context, &report, &options);
         }
+        written?;
         Ok(Exit::found_if(report.failed(self.strict)))
     }
 }

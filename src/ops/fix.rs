@@ -3,14 +3,14 @@
 use std::{
     collections::{HashMap, HashSet},
     ops::Range,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use serde_json::Value;
 
 use super::{Proposal, check::Request};
 use crate::{
-    change::{Plan, Role},
+    change::{Plan, Role, consent::Consent},
     error::{Error, Result},
     json::{Editor, Node, pointer},
     lint::{Finding, Fix},
@@ -157,34 +157,61 @@ fn repair_round(plan: &mut Plan, checked: &Checked, edits_user_file: bool) -> Re
     Ok(repaired)
 }
 
-/// Announces the files that come back to life, and refuses to void one.
-fn compare_files(proposal: &mut Proposal, before: &View, after: &View) -> Result<()> {
-    for (old, new) in before.sources.iter().filter_map(|old| Some((old, after.source(&old.path)?))) {
-        match (old.void(), new.void()) {
-            (Some(_), None) => announce_revival(proposal, after, new),
-            (None, Some(fault)) => {
-                let (file, cause) = (new.shown(), new.describe(fault));
-                return Err(Error::new(format!(
-                    "repairing {file} would make Claude Code ignore it: {cause}"
-                ))
-                .at(new.excerpt(&fault.span))
-                .help("correct that by hand, then run `hookman check --fix` again"));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
+/// The file of a hook that only runs one script, that script, and its arguments.
+type Call = (PathBuf, PathBuf, String);
+
+fn call_of(hook: &Hook) -> Option<Call> {
+    let (script, arguments) = hook.command().sole_call()?;
+    Some((hook.source.path.clone(), script.into(), arguments))
 }
 
-/// A repair needs no new consent where the hook runs the same script with the same arguments.
-fn keep_consents(proposal: &mut Proposal, before: &View, after: &View) {
-    let disk = proposal.plan.disk();
-    let is_same = |(old, new): &(&Hook, &Hook)| {
-        old.source.path == new.source.path
-            && old.command().sole_call().is_some_and(|call| Some(call) == new.command().sole_call())
-    };
-    for (old, new) in before.hooks.iter().zip(&after.hooks).filter(is_same) {
-        proposal.carry_consent(old, new, &disk);
+/// What is remembered of a view from before the repairs, since a view is large.
+struct Before {
+    /// Each file, and whether it was void.
+    files: Vec<(PathBuf, bool)>,
+    /// The hooks that had consent, by their place in the view.
+    consented: Vec<(usize, Call)>,
+}
+
+impl Before {
+    fn of(view: &View) -> Self {
+        let if_consented = |(index, hook)| {
+            let call = call_of(hook)?;
+            Consent::to_run(hook, &Disk::default()).is_given().then_some((index, call))
+        };
+        Self {
+            files: view.sources.iter().map(|source| (source.path.clone(), source.void().is_some())).collect(),
+            consented: view.hooks.iter().enumerate().filter_map(if_consented).collect(),
+        }
+    }
+
+    /// Announces the files that come back to life, and refuses to void one.
+    fn compare_files(&self, proposal: &mut Proposal, after: &View) -> Result<()> {
+        for (path, was_void) in &self.files {
+            let Some(new) = after.source(path) else { continue };
+            match (was_void, new.void()) {
+                (true, None) => announce_revival(proposal, after, new),
+                (false, Some(fault)) => {
+                    let (file, cause) = (new.shown(), new.describe(fault));
+                    return Err(Error::new(format!(
+                        "repairing {file} would make Claude Code ignore it: {cause}"
+                    ))
+                    .at(new.excerpt(&fault.span))
+                    .help("correct that by hand, then run `hookman check --fix` again"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// A repair needs no new consent where the hook runs the same script with the same arguments.
+    fn keep_consents(&self, proposal: &mut Proposal, after: &View) {
+        let disk = proposal.plan.disk();
+        for (index, call) in &self.consented {
+            let same = after.hooks.get(*index).filter(|hook| call_of(hook).as_ref() == Some(call));
+            proposal.consents.extend(same.map(|hook| Consent::to_run(hook, &disk)));
+        }
     }
 }
 
@@ -192,21 +219,21 @@ fn keep_consents(proposal: &mut Proposal, before: &View, after: &View) {
 pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let (mut proposal, mut repaired) = (Proposal::new(force), 0);
     let mut checked = request.run(&Disk::default())?;
-    let mut first: Option<Vec<View>> = None;
+    let mut first: Option<Vec<Before>> = None;
     let edits_user_file = request.scope == Some(Scope::User);
     for _ in 0..ROUNDS {
         match repair_round(&mut proposal.plan, &checked, edits_user_file)? {
             0 => break,
             more => repaired += more,
         }
-        // A check is large, so all but the first views are freed before the next is made.
-        let views = checked.into_iter().map(|(view, _)| view).collect();
-        first = first.or(Some(views));
+        first.get_or_insert_with(|| checked.iter().map(|(view, _)| Before::of(view)).collect());
+        // Two checks at once would double the memory.
+        drop(checked);
         checked = request.run(&proposal.plan.disk())?;
     }
-    for (before, (after, _)) in first.into_iter().flatten().zip(&checked) {
-        compare_files(&mut proposal, &before, after)?;
-        keep_consents(&mut proposal, &before, after);
+    for (before, (after, _)) in first.iter().flatten().zip(&checked) {
+        before.compare_files(&mut proposal, after)?;
+        before.keep_consents(&mut proposal, after);
     }
     proposal.outcome.extend((repaired > 0).then(|| format!("Made {}.", count(repaired, "repair"))));
     proposal.findings = checked.into_iter().flat_map(|(_, findings)| findings).collect();

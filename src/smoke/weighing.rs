@@ -27,8 +27,8 @@ const START_FAULTS: &[&Rule] = &[
     lint::rules::BASH_SYNTAX,
     lint::rules::HOME_PATH,
 ];
-/// One cause, though the message quotes each sample's own output or time.
-const WORDED_PER_SAMPLE: &[&Rule] = &[DROPPED_OUTPUT, SLOW_HOOK];
+/// One cause, though the message names each sample, or its output or time.
+const WORDED_PER_SAMPLE: &[&Rule] = &[DROPPED_OUTPUT, SLOW_HOOK, REFUSES_ORDINARY];
 
 /// `known` holds the findings of `check` about the hook.
 pub fn weigh(trials: &mut [Trial], mut known: Vec<Finding>) {

@@ -1,6 +1,6 @@
 //! The report of `test`.
 
-use std::{collections::HashSet, ptr, time::Duration};
+use std::{collections::HashSet, path::Path, ptr, time::Duration};
 
 use super::{
     BOLD, CYAN, DIM, GREEN, PLAIN, RED, Ui, YELLOW,
@@ -163,6 +163,8 @@ impl Ui {
         // The widths come from the first rows, so that a long report is never held in memory.
         let rows: Vec<Vec<Cell>> = report.trials.iter().take(1000).map(cells).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[4, 20, 24, 8]);
+        let errors = report.findings.iter().filter(|finding| finding.is_error());
+        let void: HashSet<&Path> = errors.map(|finding| &*finding.excerpt.path).collect();
         for of_hook in report.trials.chunk_by(|one, next| ptr::eq(one.hook, next.hook)) {
             let mut told = HashSet::new();
             for trial in of_hook {
@@ -170,7 +172,16 @@ impl Ui {
                 let style = if trial.status() == Status::Skip { DIM } else { PLAIN };
                 row.push((style, self.trial_summary(trial).into()));
                 self.row_in_full("", &columns, &row, 6);
-                self.trial_details(trial, &mut told);
+                if trial.status() == Status::Fail && void.contains(&*trial.hook.source.path) {
+                    let place = trial.hook.location();
+                    self.paragraph(
+                        6,
+                        DIM,
+                        &format!("{}: the error above voids this file", self.inline(&place)),
+                    );
+                } else {
+                    self.trial_details(trial, &mut told);
+                }
             }
         }
         if dry_run {

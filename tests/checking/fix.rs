@@ -177,3 +177,13 @@ fn a_relative_path_in_the_local_file_becomes_absolute() {
     assert_contains(&sandbox.read(LOCAL), sandbox.project.to_str().unwrap());
     assert_eq!(results(&sandbox, &[])[1]["verdict"]["blocked"], true);
 }
+
+#[test]
+fn spaces_and_case_in_one_matcher_are_repaired_together() {
+    let sandbox = project(on("PostToolUse", Some("write edit"))).body("true").create();
+    sandbox.ok(&["check", "--fix"]);
+    assert_eq!(
+        sandbox.read_json(".claude/settings.json")["hooks"]["PostToolUse"][0]["matcher"],
+        "Write|Edit"
+    );
+}

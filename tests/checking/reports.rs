@@ -157,3 +157,20 @@ fn it_says_that_a_socket_fault_does_not_show_by_hand() {
     hook("PreToolUse", "cat /dev/stdin").create().run(&["test", "--trust"]).says("may well work by hand");
     hook("PreToolUse", "exit 1").create().run(&["test", "--trust"]).never_says("may well work by hand");
 }
+
+#[test]
+fn a_void_file_is_one_error_for_all_its_hooks() {
+    let mut settings = on("PreToolUse", Some("Bash"));
+    settings["_old"] = settings["hooks"].clone();
+    let outcome = project(settings).body("true").create().run(&["test", "--trust"]).exits(1);
+    assert_eq!(outcome.says("the error above voids this file").stdout.matches("error[").count(), 1);
+}
+
+#[test]
+fn a_junit_file_that_cannot_be_written_leaves_one_json_object() {
+    let sandbox = hook("PreToolUse", "true").create();
+    let args = ["test", "--trust", "--junit", ".claude"];
+    sandbox.run(&args).exits(2).says("2 passed");
+    let error = sandbox.run(&[&args[..], &["--json"]].concat()).exits(2).json();
+    assert_contains(error["error"]["message"].as_str().unwrap(), "cannot write");
+}

@@ -37,11 +37,14 @@ fn dead_names(event: &Event, text: &str, names: &[&str]) -> Option<DeadEnd> {
         ));
     }
     if let Some(name) = dead.iter().find(|name| name.contains(' ')) {
-        let right = replaced(name, &name.split_whitespace().collect::<Vec<_>>().join("|"));
+        let in_right_case = |word| known.iter().copied().find(|known| known.eq_ignore_ascii_case(word));
+        let words: Vec<&str> =
+            name.split_whitespace().map(|word| in_right_case(word).unwrap_or(word)).collect();
+        let right = replaced(name, &words.join("|"));
         let message = format!("the matcher takes `{name}` as one name, because spaces do not separate");
         let help = format!("separate the names with `|`: `{right}`");
         return meant(DeadEnd {
-            correction: name.split_whitespace().all(is_known).then_some(right),
+            correction: words.into_iter().all(is_known).then_some(right),
             ..never(Cause::Spaces, message, help)
         });
     }
