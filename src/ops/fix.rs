@@ -4,6 +4,7 @@ use std::{
     collections::{HashMap, HashSet},
     ops::Range,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde_json::Value;
@@ -25,10 +26,10 @@ const ROUNDS: usize = 50;
 /// Each view of a check, with its findings.
 type Checked = Vec<(View, Vec<Finding>)>;
 
-fn splice(text: &str, findings: &[&Finding]) -> Option<(String, usize)> {
+fn splice(text: &str, fixes: &[Fix]) -> Option<(String, usize)> {
     let mut edits: Vec<(usize, &(Range<usize>, String))> = Vec::new();
-    for (index, finding) in findings.iter().enumerate() {
-        if let Some(Fix::Text(own)) = &finding.fix {
+    for (index, fix) in fixes.iter().enumerate() {
+        if let Fix::Text(own) = fix {
             edits.extend(own.iter().map(|edit| (index, edit)));
         }
     }
@@ -66,19 +67,22 @@ fn move_groups(editor: &mut Editor, from: &[String], event: &str) -> Result<()> 
     Ok(())
 }
 
-fn restructure(source: &Source, findings: &[&Finding]) -> Result<Option<(String, usize)>> {
-    if !source.document.errors.is_empty() || !source.document.root.as_ref().is_some_and(Node::is_object) {
+fn restructure(source: &Source, fixes: &[Fix]) -> Result<Option<(String, usize)>> {
+    let is_structural = |fix: &Fix| matches!(fix, Fix::Set(_) | Fix::MoveGroups(..));
+    if !fixes.iter().any(is_structural)
+        || !source.document.errors.is_empty()
+        || !source.document.root.as_ref().is_some_and(Node::is_object)
+    {
         return Ok(None);
     }
     let (mut editor, mut applied) = (Editor::new(&source.document)?, 0);
-    let fixes = || findings.iter().filter_map(|finding| finding.fix.as_ref());
-    for fix in fixes() {
+    for fix in fixes {
         if let Fix::Set(values) = fix {
             values.iter().try_for_each(|(path, value)| editor.set(path, Some(value)))?;
             applied += 1;
         }
     }
-    for fix in fixes() {
+    for fix in fixes {
         if let Fix::MoveGroups(from, event) = fix {
             move_groups(&mut editor, from, event)?;
             applied += 1;
@@ -93,9 +97,9 @@ fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Returns how many findings it repaired.
-fn repair(plan: &mut Plan, source: &Source, findings: &[&Finding]) -> Result<usize> {
+fn repair(plan: &mut Plan, source: &Source, fixes: &[Fix]) -> Result<usize> {
     let (target, mut repaired) = (source.target(), 0);
-    for fix in findings.iter().filter_map(|finding| finding.fix.as_ref()) {
+    for fix in fixes {
         let (Fix::MakeExecutable(path) | Fix::UnixLineEnds(path)) = fix else { continue };
         let Some(old) = plan.read(path)? else { continue };
         let new = match fix {
@@ -105,8 +109,8 @@ fn repair(plan: &mut Plan, source: &Source, findings: &[&Finding]) -> Result<usi
         repaired += usize::from(new != old);
         plan.put(&target, path, Role::Script, Some(new))?;
     }
-    let edited = splice(source.document.text(), findings)
-        .map_or_else(|| restructure(source, findings), |spliced| Ok(Some(spliced)))?;
+    let edited = splice(source.document.text(), fixes)
+        .map_or_else(|| restructure(source, fixes), |spliced| Ok(Some(spliced)))?;
     if let Some((text, applied)) = edited.filter(|(text, _)| text != source.document.text()) {
         if plan.read_settings(&target)?.document.text() != source.document.text() {
             return Err(Error::stale());
@@ -140,21 +144,21 @@ fn announce_revival(proposal: &mut Proposal, view: &View, source: &Source) {
     }
 }
 
-/// Repairs what can be repaired at once. Returns how many findings that was.
-fn repair_round(plan: &mut Plan, checked: &Checked, edits_user_file: bool) -> Result<usize> {
-    let mut repaired = 0;
+/// Takes the repairs out of the findings, file by file.
+fn take_fixes(checked: &mut Checked, edits_user_file: bool) -> Vec<(Arc<Source>, Vec<Fix>)> {
+    let mut taken = Vec::new();
     for (view, findings) in checked {
-        let mut by_file: HashMap<&Path, Vec<&Finding>> = HashMap::new();
-        for finding in findings.iter().filter(|finding| finding.fix.is_some()) {
-            by_file.entry(&finding.excerpt.path).or_default().push(finding);
+        let mut by_file: HashMap<&Path, Vec<&mut Option<Fix>>> = HashMap::new();
+        for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
+            by_file.entry(&finding.excerpt.path).or_default().push(&mut finding.fix);
         }
         for source in view.sources.iter().filter(|source| edits_user_file || source.scope != Scope::User) {
-            if let Some(findings) = by_file.remove(source.path.as_path()) {
-                repaired += repair(plan, source, &findings)?;
+            if let Some(fixes) = by_file.remove(source.path.as_path()) {
+                taken.push((source.clone(), fixes.into_iter().filter_map(Option::take).collect()));
             }
         }
     }
-    Ok(repaired)
+    taken
 }
 
 /// The file of a hook that only runs one script, that script, and its arguments.
@@ -222,14 +226,20 @@ pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let mut first: Option<Vec<Before>> = None;
     let edits_user_file = request.scope == Some(Scope::User);
     for _ in 0..ROUNDS {
-        match repair_round(&mut proposal.plan, &checked, edits_user_file)? {
-            0 => break,
-            more => repaired += more,
+        let fixes = take_fixes(&mut checked, edits_user_file);
+        if fixes.is_empty() {
+            break;
         }
         first.get_or_insert_with(|| checked.iter().map(|(view, _)| Before::of(view)).collect());
-        // Two checks at once would double the memory.
+        // A check is large, and so are the edit and the next check.
         drop(checked);
+        let made = fixes.into_iter().map(|(source, fixes)| repair(&mut proposal.plan, &source, &fixes));
+        let made: usize = made.sum::<Result<_>>()?;
         checked = request.run(&proposal.plan.disk())?;
+        if made == 0 {
+            break;
+        }
+        repaired += made;
     }
     for (before, (after, _)) in first.iter().flatten().zip(&checked) {
         before.compare_files(&mut proposal, after)?;
