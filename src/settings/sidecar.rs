@@ -76,7 +76,10 @@ impl Layout {
 #[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Synced {
-    /// A hash of each hook as it was written, by its id.
+    /// Hashes that tell the project from another of the same name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub source: Vec<String>,
+    /// A hash of each hook as it was written, by its key.
     pub hooks: BTreeMap<String, String>,
     /// A hash of each file as it was written, by its path.
     pub files: BTreeMap<String, String>,

@@ -120,6 +120,18 @@ impl Repository {
         Some(String::from_utf8_lossy(&id).trim().to_owned())
     }
 
+    /// The address of the remote `origin`.
+    pub fn origin_url(&self) -> Option<String> {
+        let url = self.ask(["config", "--local", "--get", "remote.origin.url"])?;
+        Some(String::from_utf8_lossy(&url).trim().to_owned())
+    }
+
+    /// The oldest commit of the current branch.
+    pub fn first_commit(&self) -> Option<String> {
+        let id = self.ask(["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"])?;
+        Some(String::from_utf8_lossy(&id).trim().to_owned())
+    }
+
     /// The tracked files that differ between a commit and the working tree, with their modes in the commit.
     pub fn changed_since(&self, commit: &str) -> HashMap<PathBuf, u32> {
         let listing =

@@ -11,6 +11,7 @@ use super::{
     Request,
     ledger::{self, file_hash, fingerprint},
     likeness::{Likeness, Scripts},
+    origin::Origin,
 };
 use crate::{
     error::{During, Error, Result},
@@ -26,8 +27,7 @@ use crate::{
 const FIXED_STARTS: &[&str] = &["/", "~/", "$HOME", "${HOME}"];
 
 pub struct Cargo {
-    /// The source project's folder name, under which a target records what came from it.
-    pub origin: String,
+    pub origin: Origin,
     pub parcels: Vec<Parcel>,
     /// By their paths from the project's root.
     pub files: BTreeMap<PathBuf, File>,
@@ -75,12 +75,6 @@ impl Parcel {
         serde_json::from_str(&self.text)
             .map_err(|error| Error::new(format!("cannot carry {}: {error}", self.name)))
     }
-}
-
-/// Every worktree of a repository is the same origin.
-fn origin(workspace: &Workspace) -> String {
-    let repository = workspace.repository.as_ref().filter(|repository| repository.root == workspace.project);
-    paths::file_name(repository.map_or(&workspace.project, |repository| &repository.main_root)).to_owned()
 }
 
 /// The hook with its absolute paths into the project respelled, so that a target runs its own copy.
@@ -147,7 +141,7 @@ impl Cargo {
             named.extend(select::named(view, word, Some(Scope::Project))?.into_iter().map(|hook| &hook.id));
         }
         let (parcels, files, keys, notes) = Default::default();
-        let mut cargo = Self { origin: origin(workspace), parcels, files, keys, notes };
+        let mut cargo = Self { origin: Origin::of(workspace), parcels, files, keys, notes };
         let (mut carried, mut files_by_scripts, mut texts) =
             (HashSet::new(), HashMap::new(), Scripts::default());
         for hook in hooks {

@@ -45,7 +45,7 @@ pub fn plan(
     row: &mut Row,
 ) -> Result<Plan> {
     let (target, plan) = (Target::of(workspace, Scope::Project)?, Plan::new(force));
-    let record = plan.sidecar(&target)?.synced.remove(&cargo.origin).unwrap_or_default();
+    let (record_key, record) = cargo.origin.record(plan.sidecar(&target)?.synced);
     let (standings, additions, edits, descriptions) = Default::default();
     let mut destination =
         Destination { cargo, target, plan, record, row, standings, additions, edits, descriptions };
@@ -54,7 +54,7 @@ pub fn plan(
     if prune {
         destination.prune_files()?;
     }
-    destination.finish()
+    destination.finish(record_key)
 }
 
 impl<'a> Destination<'a> {
@@ -183,8 +183,8 @@ impl<'a> Destination<'a> {
     }
 
     /// A record that merely catches up with the files is no drift.
-    fn finish(self) -> Result<Plan> {
-        let Self { cargo, target, mut plan, record, row, descriptions, .. } = self;
+    fn finish(self, record_key: String) -> Result<Plan> {
+        let Self { target, mut plan, record, row, descriptions, .. } = self;
         row.files = plan.changes().iter().filter(|file| file.role == Role::Script).count();
         if row.status == Status::InSync && (!plan.is_empty() || !descriptions.is_empty()) {
             row.status = Status::Changed;
@@ -196,9 +196,9 @@ impl<'a> Destination<'a> {
                     None => sidecar.descriptions.remove(&id),
                 };
             }
-            match record == Synced::default() {
-                true => sidecar.synced.remove(&cargo.origin),
-                false => sidecar.synced.insert(cargo.origin.clone(), record),
+            match record.hooks.is_empty() && record.files.is_empty() {
+                true => sidecar.synced.remove(&record_key),
+                false => sidecar.synced.insert(record_key, record),
             };
             Ok(())
         })?;

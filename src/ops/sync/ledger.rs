@@ -22,3 +22,8 @@ pub fn file_hash(bytes: &[u8]) -> String {
     let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     digest(lines)[..HASH_LENGTH].to_owned()
 }
+
+/// Stands for a fact about a repository, and for a project's folder within it.
+pub fn mark(fact: &str, folder: &str) -> String {
+    digest([fact, folder])[..HASH_LENGTH].to_owned()
+}

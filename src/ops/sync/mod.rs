@@ -5,6 +5,7 @@ mod destination;
 mod files;
 mod ledger;
 mod likeness;
+mod origin;
 mod pairing;
 
 use std::{

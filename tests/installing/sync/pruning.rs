@@ -67,3 +67,27 @@ fn a_record_that_names_a_file_outside_the_target_deletes_nothing() {
     ok(&sandbox, "sync ../api --prune --force");
     assert!(sandbox.exists("../tmp/outside.sh"));
 }
+
+#[test]
+fn it_spares_what_another_source_of_the_same_name_sent() {
+    let sandbox = source();
+    for (folder, template) in [("../a/hooks", "reminder"), ("../b/hooks", "guard-git")] {
+        sandbox.git(&["init", "--quiet", folder]);
+        sandbox.git(&["-C", folder, "remote", "add", "origin", folder]);
+        ok(&sandbox, &format!("-C {folder} add {template}"));
+        ok(&sandbox, &format!("-C {folder} sync ../../api --prune")).never_says("removed");
+    }
+    ok(&sandbox, "-C ../a/hooks sync ../../api --prune --check");
+    ok(&sandbox, "-C ../b/hooks remove guard-git");
+    ok(&sandbox, "-C ../b/hooks sync ../../api --prune").says("1 hook removed");
+    assert!(sandbox.exists(API_REMINDER));
+}
+
+#[test]
+fn a_record_kept_by_name_alone_is_still_the_sources() {
+    let sandbox = synced();
+    sandbox.commit_all("First");
+    ok(&sandbox, "sync ../api --check");
+    ok(&sandbox, "remove reminder");
+    ok(&sandbox, "sync ../api --prune").says("1 hook removed");
+}
