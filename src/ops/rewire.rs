@@ -72,12 +72,7 @@ pub fn rewire(plan: &mut Plan, target: &Target, edits: &[(&Hook, Option<Wired>)]
     Ok(())
 }
 
-/// An empty text removes the description.
-pub fn describe(plan: &mut Plan, target: &Target, wired: &Wired, description: Option<&str>) -> Result<()> {
-    describe_all(plan, target, description.map(|description| (wired, description)))
-}
-
-/// The same for many hooks, in one pass over `hookman.json`.
+/// Sets descriptions in one pass over `hookman.json`. An empty text removes one.
 pub fn describe_all<'a>(
     plan: &mut Plan,
     target: &Target,

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::{
     Proposal,
     fields::{Fields, differences},
-    rewire::{describe, place_of},
+    rewire::{describe_all, place_of},
     vet::require_valid,
 };
 use crate::{
@@ -93,7 +93,11 @@ pub(super) fn wire(
     if !written.is_empty() {
         edit.save(&mut proposal.plan)?;
     }
-    written.iter().try_for_each(|hook| describe(&mut proposal.plan, target, &hook.wired, description))?;
+    describe_all(
+        &mut proposal.plan,
+        target,
+        written.iter().filter_map(|hook| Some((&hook.wired, description?))),
+    )?;
     if proposal.plan.is_empty() {
         return Ok(proposal);
     }
