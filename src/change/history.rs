@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     fs::{self, File},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -22,20 +23,44 @@ pub struct History {
     pub(super) next: u64,
     pub(super) seen: HashMap<PathBuf, Seen>,
     pub(super) log: Log,
-    _lock: File,
+    /// `None` if the folder can only be read.
+    lock: Option<File>,
+}
+
+fn lock_file(state: &Path) -> io::Result<File> {
+    write::create_private(&state.join("lock"))
 }
 
 impl History {
+    fn new(state: &Path, lock: Option<File>) -> Self {
+        let log = Log(state.join("log.jsonl"));
+        Self { state: state.to_owned(), next: 1, seen: HashMap::new(), log, lock }
+    }
+
+    /// For a command that writes nothing itself. It records the outside edits to `targets`, if the folder allows.
+    pub fn open_to_read(state: &Path, targets: &[Target]) -> Result<Self> {
+        if lock_file(state).is_err() {
+            let history = Self::new(state, None);
+            return Ok(Self { next: history.log.last_number()?.map_or(1, |last| last + 1), ..history });
+        }
+        let mut history = Self::open(state)?;
+        history.observe(targets)?;
+        history.save_seen()?;
+        Ok(history)
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.lock.is_none()
+    }
+
     /// Waits for other hookman processes, and finishes the bookkeeping of one that was killed.
     pub fn open(state: &Path) -> Result<Self> {
         let unusable = |error: Error| {
             error.help("hookman changes nothing that it cannot undo: make that folder writable, or set HOOKMAN_STATE_DIR")
         };
-        let lock =
-            write::create_private(&state.join("lock")).during("keep history in", state).map_err(unusable)?;
+        let lock = lock_file(state).during("keep history in", state).map_err(unusable)?;
         lock::exclusive(&lock).during("lock", state)?;
-        let log = Log(state.join("log.jsonl"));
-        let mut history = Self { state: state.to_owned(), next: 1, seen: HashMap::new(), log, _lock: lock };
+        let mut history = Self::new(state, Some(lock));
         match history.log.last_number()? {
             Some(last) => history.next = last + 1,
             None => history.stored_numbers().into_iter().try_for_each(|number| history.relist(number))?,
@@ -87,11 +112,6 @@ impl History {
             }
         }
         Ok(())
-    }
-
-    /// Observes for a command that writes nothing itself.
-    pub fn catch_up(&mut self, targets: &[Target]) -> Result<()> {
-        self.observe(targets).and_then(|()| self.save_seen())
     }
 
     /// Puts a stored change in the log.

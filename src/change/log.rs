@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Seek, SeekFrom},
+    io::{ErrorKind, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
 };
 
@@ -43,7 +43,9 @@ impl Log {
     /// Hands over each line, newest first, until `visit` returns false. It reads no more than it must.
     pub fn visit(&self, mut visit: impl FnMut(&[u8]) -> Result<bool>) -> Result<()> {
         let mut file = match File::open(&self.0) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Ok(());
+            }
             other => other.during("read", &self.0)?,
         };
         let mut unread = file.seek(SeekFrom::End(0)).during("read", &self.0)?;

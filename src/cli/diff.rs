@@ -40,6 +40,7 @@ fn against_git(context: &Context, revision: Option<&str>) -> Result<()> {
 fn from_history(context: &Context, number: Option<u64>) -> Result<()> {
     let (ui, workspace) = (context.ui, &context.workspace);
     let history = history::open(workspace)?;
+    ui.warn_if_read_only(&history, workspace);
     let number = match number {
         None => history::newest_change(&history, workspace, context.scope)?,
         given => given,

@@ -23,6 +23,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<Exit> {
         let (ui, history) = (context.ui, history::open(&context.workspace)?);
+        ui.warn_if_read_only(&history, &context.workspace);
         let limit = self.limit.unwrap_or(if self.all || ui.json { usize::MAX } else { SHOWN });
         let listing = history::log(&history, &context.workspace, context.scope, limit)?;
         let newest = listing.records.iter().take(SHOWN).map(|(record, _)| record);

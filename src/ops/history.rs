@@ -11,8 +11,7 @@ use crate::{
 
 /// Opens the history, and brings it up to date with any edits made outside hookman.
 pub fn open(workspace: &Arc<Workspace>) -> Result<History> {
-    let mut history = History::open(&workspace.state)?;
-    history.catch_up(&Target::all(workspace)).map(|()| history)
+    History::open_to_read(&workspace.state, &Target::all(workspace))
 }
 
 fn files_of(workspace: &Workspace, keep: impl Fn(Scope) -> bool) -> Vec<PathBuf> {

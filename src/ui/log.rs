@@ -6,10 +6,10 @@ use serde::Serialize;
 use super::{
     BOLD, DIM, PLAIN, Ui, YELLOW,
     json::Each,
-    table::{Cell, Columns},
+    table::{Cell, Columns, wrap},
 };
 use crate::{
-    change::{Listing, Record},
+    change::{History, Listing, Record},
     settings::Workspace,
     text::listed,
 };
@@ -58,6 +58,25 @@ impl Ui {
         vec![(BOLD, number.into()), (DIM, time.into()), (style, (what + mark).into())]
     }
 
+    /// A last cell that is too long for the terminal goes on below, in its own column.
+    fn wrapped_row(&self, columns: &Columns, mut row: Vec<Cell>) {
+        let Some((style, text)) = row.pop() else { return };
+        let room = self.width.map_or(usize::MAX, |screen| screen.saturating_sub(columns.total()));
+        let first = wrap(&text, room).swap_remove(0);
+        let rest = text[first.len()..].trim_start();
+        row.push((style, first.into()));
+        self.row("", columns, &row);
+        self.paragraph(columns.total(), style, rest);
+    }
+
+    /// Says so if the history could not be brought up to date.
+    pub fn warn_if_read_only(&self, history: &History, workspace: &Workspace) {
+        if history.is_read_only() {
+            let state = workspace.state.display();
+            self.warn(&format!("cannot write to {state}, so the newest edits by hand may be missing here"));
+        }
+    }
+
     pub fn log(&self, listing: &Listing, workspace: &Workspace) {
         if self.json {
             let changes = Each(listing.records.iter().map(|(record, reverted)| {
@@ -83,10 +102,9 @@ impl Ui {
         let row = |(record, reverted): &(Record, bool)| self.log_row(record, *reverted, &zone);
         let rows: Vec<Vec<Cell>> = listing.records.iter().map(row).collect();
         let columns = Columns::fit(rows.iter().map(Vec::as_slice), &[20, 20]);
-        for (row, (record, _)) in rows.iter().zip(&listing.records) {
-            self.row_in_full("", &columns, row, 4);
-            let files = file_names(record, workspace);
-            self.row("", &columns, &[(PLAIN, "".into()), (PLAIN, "".into()), (DIM, self.inline(&files))]);
+        for (row, (record, _)) in rows.into_iter().zip(&listing.records) {
+            self.wrapped_row(&columns, row);
+            self.paragraph(columns.total(), DIM, &self.inline(&file_names(record, workspace)));
         }
         if listing.has_more {
             self.line(self.paint(DIM, "There are older changes: `hookman log --all` shows them."));

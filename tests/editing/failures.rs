@@ -95,3 +95,22 @@ fn history_is_private() {
     find.arg(sandbox.path("../state")).args("( -type d ! -perm 700 ) -o ( -type f ! -perm 600 )".split(' '));
     assert_eq!(Outcome::of(&mut find).exits(0).stdout, "");
 }
+
+#[test]
+fn history_is_read_from_a_state_folder_that_cannot_be_written() {
+    let sandbox = project_with("{}");
+    sandbox.ok(REMINDER);
+    // A folder in the lock's place stops root too.
+    std::fs::remove_file(sandbox.path("../state/lock")).unwrap();
+    sandbox.write("../state/lock/file", "");
+    sandbox.ok(&["log"]).says("reminder").says("cannot write to");
+    sandbox.ok(&["diff"]).says("Change 1");
+    sandbox.refused(&["revert"]).says("cannot keep history in");
+}
+
+#[test]
+fn a_state_folder_that_cannot_be_made_is_an_empty_history() {
+    let sandbox = project_with("{}");
+    sandbox.write("../state", "a file");
+    sandbox.ok(&["log"]).says("No changes yet");
+}

@@ -149,3 +149,17 @@ fn scripts_that_a_teammate_installed_are_watched_too() {
     sandbox.write("hooks/reminder.sh", "#!/bin/sh\n");
     sandbox.ok(&["diff"]).says("script edited: reminder.sh");
 }
+
+#[test]
+fn a_long_command_wraps_within_its_column() {
+    let sandbox = project_with("{}");
+    sandbox.ok(&["add", "Stop", "--command", &"echo again; ".repeat(8)]);
+    let mut shell = sandbox.command("/bin/sh");
+    shell.args(["-c", "stty cols 80 && exec \"$0\" log --color never", env!("CARGO_BIN_EXE_hookman")]);
+    shell.stdin(std::process::Stdio::inherit());
+    let screen = rexpect::session::spawn_command(shell, Some(120_000)).unwrap().exp_eof().unwrap();
+    let lines: Vec<&str> = screen.lines().collect();
+    let column = lines[0].find("hookman add").unwrap();
+    assert!(lines.len() > 2 && lines.iter().all(|line| line.len() <= 80), "{screen}");
+    assert!(lines[1..].iter().all(|line| line.find(|c| c != ' ') == Some(column)), "{screen}");
+}
