@@ -13,7 +13,9 @@ use crate::text::Lines;
 
 pub enum Draft {
     Closed(Arc<Lines>, Node),
-    Open(Container),
+    Open(Box<Container>),
+    /// New text, which is parsed again only if an edit leads into it.
+    Fresh(Box<str>),
 }
 
 /// `[` opening item (separator item)* closing `]`
@@ -51,20 +53,28 @@ impl Draft {
     }
 
     pub fn open(&mut self) -> Option<&mut Container> {
+        if let Self::Fresh(text) = self {
+            *self = Self::of(text.to_string())?;
+        }
         if let Self::Closed(lines, node) = self {
-            *self = Self::Open(Container::of(lines, node)?);
+            *self = Self::Open(Box::new(Container::of(lines, node)?));
         }
         if let Self::Open(container) = self { Some(container) } else { None }
     }
 
     /// Judged only while it is closed, as it is when it comes into a container.
     fn spans_lines(&self) -> bool {
-        matches!(self, Self::Closed(lines, node) if lines.text[node.span.clone()].contains('\n'))
+        match self {
+            Self::Closed(lines, node) => lines.text[node.span.clone()].contains('\n'),
+            Self::Fresh(text) => text.contains('\n'),
+            Self::Open(_) => false,
+        }
     }
 
     pub fn write(&self, out: &mut String) {
         match self {
             Self::Closed(lines, node) => out.push_str(&lines.text[node.span.clone()]),
+            Self::Fresh(text) => out.push_str(text),
             Self::Open(container) => {
                 out.push(if container.is_object { '{' } else { '[' });
                 out.push_str(&container.opening);

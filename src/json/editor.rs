@@ -83,7 +83,7 @@ impl Editor {
         let (token, parent) = path.split_last().ok_or_else(|| misfit(path))?;
         let (container, margin, style) = self.container(parent)?;
         let text = style.render(&value, container.item_margin(margin.as_deref(), style).as_deref());
-        let draft = Draft::of(text).ok_or_else(|| misfit(path))?;
+        let draft = Draft::Fresh(text.into());
         let (index, item) = match container.is_object() {
             true => (
                 container.items.len(),

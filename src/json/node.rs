@@ -2,7 +2,7 @@ use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use jsonc_parser::{ast, common::Ranged};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// A JSON value and where it stands in its text. Clones are cheap.
 #[derive(Debug, Clone)]
@@ -118,7 +118,12 @@ impl Node {
             Kind::Number(text) => number(text).into(),
             Kind::String(text) => Value::String(text.to_string()),
             Kind::Array(items) => items.iter().map(Self::to_value).collect(),
-            Kind::Object(_) => self.members().map(|member| (&*member.key, member.value.to_value())).collect(),
+            Kind::Object(_) => {
+                // Left to grow, a map takes up to three times the room.
+                let mut map = Map::with_capacity(self.all_members().len());
+                map.extend(self.members().map(|member| (member.key.to_string(), member.value.to_value())));
+                map.into()
+            }
         }
     }
 
