@@ -58,6 +58,7 @@ pub struct Plan {
     pub(super) targets: Vec<Target>,
     files: Vec<FileChange>,
     by_real_path: HashMap<PathBuf, usize>,
+    resolver: paths::Resolver,
 }
 
 impl FileChange {
@@ -93,7 +94,7 @@ impl Plan {
 
     /// A file as the plan so far leaves it.
     pub fn read(&self, path: &Path) -> Result<Option<Content>> {
-        match self.by_real_path.get(&paths::real(path)) {
+        match self.by_real_path.get(&self.resolver.real(path)) {
             Some(&index) => Ok(self.files[index].after.clone()),
             None => disk::read(path).during("read", path),
         }
@@ -101,7 +102,7 @@ impl Plan {
 
     /// A file as the plan found it.
     pub(super) fn original(&self, path: &Path) -> Result<Option<Content>> {
-        match self.by_real_path.get(&paths::real(path)) {
+        match self.by_real_path.get(&self.resolver.real(path)) {
             Some(&index) => Ok(self.files[index].before.clone()),
             None => disk::read(path).during("read", path),
         }
@@ -109,7 +110,7 @@ impl Plan {
 
     /// Reads a file in order to change it. If it differs from this by the time of the write, the plan is made again.
     pub fn claim(&mut self, target: &Target, path: &Path, role: Role) -> Result<&mut FileChange> {
-        let real = paths::real(path);
+        let real = self.resolver.real(path);
         if !self.by_real_path.contains_key(&real) {
             let content = disk::read(path).during("read", path)?;
             self.by_real_path.insert(real.clone(), self.files.len());

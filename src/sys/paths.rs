@@ -1,4 +1,6 @@
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     env,
     ffi::OsStr,
     fs,
@@ -45,6 +47,21 @@ pub fn real(path: &Path) -> PathBuf {
         }
     }
     follow(path, 8)
+}
+
+/// `real`, for many files in few folders. It remembers each folder, so it suits one look at the disk.
+#[derive(Default, Clone)]
+pub struct Resolver(RefCell<HashMap<PathBuf, PathBuf>>);
+
+impl Resolver {
+    pub fn real(&self, path: &Path) -> PathBuf {
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) if !path.is_symlink() => {
+                self.0.borrow_mut().entry(parent.to_owned()).or_insert_with(|| real(parent)).join(name)
+            }
+            _ => real(path),
+        }
+    }
 }
 
 /// `path` as seen from the folder `base`. Both are absolute.
