@@ -1,7 +1,6 @@
 //! Small text tools that every layer uses.
 
 mod excerpt;
-mod private_values;
 pub mod secrets;
 mod suggest;
 mod words;

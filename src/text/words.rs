@@ -25,7 +25,9 @@ pub fn listed_code(items: impl IntoIterator<Item = impl Display>, conjunction: &
 pub fn shorten(text: &str, limit: usize) -> String {
     let Some((cut, _)) = text.char_indices().nth(limit) else { return text.to_owned() };
     let nearby = &text[..text.floor_char_boundary(cut + 500)];
-    let split = super::secrets::tokens(nearby).into_iter().find(|token| token.span.contains(&cut));
+    // A URL's password is told by the `@` behind it, so a cut just after a secret counts too.
+    let mut tokens = super::secrets::tokens(nearby).into_iter();
+    let split = tokens.find(|token| (token.span.start..=token.span.end).contains(&cut));
     format!("{}…", &text[..split.map_or(cut, |token| token.span.start)])
 }
 

@@ -120,6 +120,25 @@ fn tokens_are_found_in_their_usual_places() {
         ("-H 'X-Api-Key: abcdef'", "-H 'X-Api-Key: ***'"),
         ("https://x.test/?key=abcdef&a=b", "https://x.test/?key=***&a=b"),
         ("https://hooks.slack.com/services/T0/B0/abc x", "https://hooks.slack.com/services/*** x"),
+        ("x -token  abcdef y", "x -token  *** y"),
+        ("curl --user=me:abcdef x", "curl --user=me:*** x"),
+        ("mysql -u me -pabcdef db", "mysql -u me -p*** db"),
+        ("sshpass -p abcdef ssh -p 2222 x", "sshpass -p *** ssh -p 2222 x"),
+        ("TOKEN_GITHUB=abcdef12 DB_PWD=abcdef x", "TOKEN_GITHUB=*** DB_PWD=*** x"),
+        ("x ${TOKEN:-abcdef12}", "x ${TOKEN:-***}"),
+        ("api_key = 'abcdef12'", "api_key = '***'"),
+        (r#"{"password": "abcdef"}"#, r#"{"password": "***"}"#),
+        ("-H 'Cookie: a=bcde; f=ghij' x", "-H 'Cookie: ***' x"),
+        ("psql postgres://me:abc,d;ef@host/db", "psql postgres://me:***@host/db"),
+        ("https://x.test/Zq3vK8mWp1Lx7RtB/done?to=me", "https://x.test/***/done?to=me"),
+        ("https://x.test/ping/1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed", "https://x.test/ping/***"),
+        ("https://x.test/?token=abcdef&code=9f86d081884c7d65", "https://x.test/?token=***&code=***"),
+        ("notify 9f86d081884c7d659a2feaa0c55ad015 done", "notify *** done"),
+        ("BOT=1234:AAHq3vK8mWp1_Lx7Rt-B9cYd2Ze x", "BOT=1234:*** x"),
+        ("x 'q3vK8mWp1/Lx7Rt+B9cYd2Ze'", "x '***'"),
+        ("x --password='abc(def' y", "x --password='***' y"),
+        ("API_KEY=/q3vK8mWp1Lx7Rt+B9cYd2Ze/q3vK8mWp1Lx7Rt x", "API_KEY=*** x"),
+        (&format!("TOKEN={0} SECRET='{0} {0}' x", "a".repeat(900)), "TOKEN=*** SECRET='***' x"),
         ("x ghp_0123456789abcdefghij", "x ***"),
         ("[\"--token\",\n \"abcdef\"]", "[\"--token\",\n \"***\"]"),
         (
@@ -138,6 +157,12 @@ fn ordinary_text_and_the_templates_are_left_alone() {
         "Reminder: don't act on what you haven't verified.",
         "Bearer tokens must not be logged. The key: never share a password.",
         "Authorization: always check first",
+        "mkdir -p build && find . -print; mysql -p database; MAX_TOKENS=4096 x",
+        "/tmp/9f86d081884c7d659a2feaa0c55ad015/x 9f86d081884c7d659a2feaa0c55ad015.log",
+        "https://raw.githubusercontent.com/a/b/9f86d081884c7d659a2feaa0c55ad015a3bf4f1b/hook.sh",
+        "image@sha256:9f86d081884c7d659a2feaa0c55ad015 --model claude-sonnet-4-5-20250929",
+        r#"{"tool_use_id": "toolu_01Zq3vK8mWp1Lx7RtB9cYd2Z"} convertUtf8ToBase64String(x)"#,
+        "mcp__1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed__search http://localhost:8080/hooks/PostToolUseFailure",
         "write it as KEY=VALUE; monkey=business bypass=always",
         "TOKEN=$TOKEN x --key-file ~/.ssh/id --token \"$(cat f)\"",
         r#"{"allowedEnvVars": ["TOKEN"], "command": "env A=b x", "key": "value"}"#,
@@ -160,4 +185,27 @@ fn test_reports_and_junit_files_mask_what_a_hook_prints() {
     sandbox.run(&["test", "--trust", "--junit", "report.xml"]).exits(1).says("is ***, ***").never_says(MARK);
     sandbox.run(&["test", "--trust", "--json"]).exits(1).never_says(MARK);
     assert_lacks(&sandbox.read("report.xml"), MARK);
+}
+
+#[test]
+fn a_random_webhook_path_is_masked_and_kept_out_of_the_shared_file() {
+    let sandbox = Sandbox::new();
+    let add = ["add", "Stop", "--url", "https://chat.test/webhook/hunter3vK8mWp1Lx7RtB"];
+    sandbox.refused(&add).says("--force").never_says(MARK);
+    sandbox.ok(&[&add[..], &["-g"]].concat()).never_says(MARK);
+    for command in ["list", "log", "diff", "revert"] {
+        sandbox.ok(&[command]).never_says(MARK);
+    }
+}
+
+#[test]
+fn a_summary_that_cuts_a_command_short_leaves_no_password() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["add", "Stop", "--command", "echo", "-g"]);
+    // The cut falls before, within and behind the password.
+    for padding in 30..45 {
+        let command = format!("echo {} https://me:{MARK}@x.test/a/long/path", "x".repeat(padding));
+        sandbox.ok(&["edit", "echo", "--command", &command]);
+        sandbox.ok(&["diff"]).says("command changed").never_says(":h");
+    }
 }
