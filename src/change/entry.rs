@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{FileChange, Record, bundle};
-use crate::error::Result;
+use crate::error::{During, Result};
 
 #[derive(Serialize, Deserialize)]
 pub struct Change {
@@ -59,6 +59,11 @@ impl Change {
             self,
             &self.files.iter().flat_map(|file| [file.before.clone(), file.after.clone()]).collect::<Vec<_>>(),
         )
+    }
+
+    /// Writes it and waits for the disk, for a change that stages no files to be synced with.
+    pub(super) fn write_synced(&self, path: &Path) -> Result<()> {
+        self.write(path)?.sync_all().during("write history to", path)
     }
 
     pub(super) fn read(path: &Path) -> Result<Option<Self>> {

@@ -107,7 +107,8 @@ impl History {
             let edits = self.seen(&target.settings)?.observe(target);
             if !edits.is_empty() {
                 let change = Change::new(self.next, summary::headline(&edits), None, None, edits);
-                change.write(&self.pending_path())?;
+                // Once `seen` has moved on, this is the only copy of what the edit replaced.
+                change.write_synced(&self.pending_path())?;
                 self.finish(&change)?;
             }
         }

@@ -36,7 +36,7 @@ impl FileChange {
         let Some(content) = content else { return fs::remove_file(&self.real) };
         let staging = write::staging_path(&self.real, tag);
         write::stage(&self.real, &staging, content)?.sync_all()?;
-        fs::rename(staging, &self.real)
+        write::put_in_place(&staging, &self.real)
     }
 }
 
@@ -92,7 +92,7 @@ impl Change {
         }
         for (done, file) in self.files.iter().enumerate() {
             let landed = match file.after {
-                Some(_) => fs::rename(write::staging_path(&file.real, self.tag), &file.real),
+                Some(_) => write::put_in_place(&write::staging_path(&file.real, self.tag), &file.real),
                 None => fs::remove_file(&file.real),
             };
             if landed.is_err() {
@@ -107,10 +107,10 @@ impl Change {
         Ok(())
     }
 
-    /// Removes what was staged and did not land. There is no one to tell if that fails.
+    /// Removes what was staged and did not land.
     pub(super) fn clear_staging(&self) {
         for file in &self.files {
-            let _ = fs::remove_file(write::staging_path(&file.real, self.tag));
+            write::clear_staging(&write::staging_path(&file.real, self.tag), &file.real);
         }
     }
 

@@ -30,7 +30,7 @@ impl History {
         }
         change.record.number = self.next;
         let staging = pending.with_extension("new");
-        change.write(&staging)?;
+        change.write_synced(&staging)?;
         fs::rename(&staging, &pending).during("write history to", &pending)?;
         self.finish(&change)
     }

@@ -42,6 +42,10 @@ pub fn mode(metadata: &Metadata) -> u32 {
     metadata.mode() & 0o7777
 }
 
+pub fn link_count(metadata: &Metadata) -> u64 {
+    metadata.nlink()
+}
+
 /// Whether the client reads the local settings of this repository root from elsewhere in the repository.
 pub fn shares_local_settings(root: &Path) -> bool {
     fs::metadata(root).is_ok_and(|metadata| metadata.uid() == rustix::process::geteuid().as_raw())

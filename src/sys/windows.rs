@@ -36,6 +36,11 @@ pub fn mode(metadata: &Metadata) -> u32 {
     if metadata.permissions().readonly() { 0o555 } else { 0o755 }
 }
 
+/// Stable Rust cannot ask Windows.
+pub fn link_count(_: &Metadata) -> u64 {
+    1
+}
+
 pub fn shares_local_settings(_root: &Path) -> bool {
     false
 }

@@ -36,6 +36,43 @@ pub fn stage(path: &Path, staging: &Path, content: &Content) -> io::Result<File>
     Ok(file)
 }
 
+/// A further name for a hard-linked file, which keeps hold of it while `staging` takes its place.
+fn spare_name(staging: &Path) -> PathBuf {
+    staging.with_extension("link")
+}
+
+fn has_hard_links(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| platform::link_count(&file) > 1)
+}
+
+/// Renames `staging` to `path`. Hard links to `path` get the new content too, and stay linked to it.
+pub fn put_in_place(staging: &Path, path: &Path) -> io::Result<()> {
+    let is_held = has_hard_links(path) && fs::hard_link(path, spare_name(staging)).is_ok();
+    fs::rename(staging, path)?;
+    if is_held { relink(&spare_name(staging), path) } else { Ok(()) }
+}
+
+/// Gives the file at `spare` the content of `path`, and then its place. So `path` is never half written.
+fn relink(spare: &Path, path: &Path) -> io::Result<()> {
+    let mut linked = File::options().write(true).open(spare)?;
+    let bytes = fs::read(path)?;
+    linked.write_all(&bytes)?;
+    linked.set_len(bytes.len() as u64)?;
+    linked.set_permissions(fs::metadata(path)?.permissions())?;
+    linked.sync_all()?;
+    fs::rename(spare, path)
+}
+
+/// Removes what an unfinished write of `path` left beside it. There is no one to tell if that fails.
+pub fn clear_staging(staging: &Path, path: &Path) {
+    let spare = spare_name(staging);
+    if !staging.exists() && fs::symlink_metadata(&spare).is_ok_and(|file| file.is_file()) {
+        let _ = relink(&spare, path);
+    }
+    let _ = fs::remove_file(spare);
+    let _ = fs::remove_file(staging);
+}
+
 /// Syncs the files together: the file system then serves them with one journal commit.
 pub fn sync_all(files: &[File]) -> io::Result<()> {
     let sync = |share: &[File]| share.iter().try_for_each(File::sync_all);

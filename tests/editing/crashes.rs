@@ -110,6 +110,15 @@ fn a_kill_during_add() {
 }
 
 #[test]
+fn a_kill_during_add_to_a_hard_linked_file() {
+    let linked: Setup = |sandbox| {
+        bare(sandbox);
+        fs::hard_link(sandbox.path(PROJECT), sandbox.path(".claude/twin.json")).unwrap();
+    };
+    kill_at_each_step(linked, REMINDER);
+}
+
+#[test]
 fn a_kill_during_disable() {
     kill_at_each_step(wired, &["disable", "reminder"]);
 }
@@ -184,4 +193,22 @@ fn files_are_synced_before_they_are_renamed_and_the_script_lands_first() {
     };
     assert!(first("fsync(", "settings.json") < first("rename", "reminder.sh"), "{trace}");
     assert!(first("rename", "reminder.sh") < first("rename", "settings.json"), "{trace}");
+}
+
+#[test]
+fn the_record_of_a_hand_edit_is_synced_before_the_old_text_is_forgotten() {
+    if !has_strace() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    add(&sandbox, "date");
+    sandbox.write(PROJECT, "{}");
+    let mut strace = sandbox.command("strace");
+    strace.args(["-y", "-o", "../trace", "--trace=fsync,?rename,?renameat,?renameat2"]);
+    Outcome::of(strace.args([env!("CARGO_BIN_EXE_hookman"), "log"])).exits(0);
+    let trace = sandbox.read("../trace");
+    assert!(
+        trace.lines().next().is_some_and(|first| first.starts_with("fsync(") && first.contains("pending")),
+        "{trace}"
+    );
 }

@@ -64,3 +64,17 @@ fn a_dangling_link_is_named_and_left() {
     sandbox.refused(&["add", "Stop", "--command", "date", "-g"]).says("dangling link");
     before.assert_same(&sandbox.snapshot());
 }
+
+#[test]
+fn a_hard_link_stays_one_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write(USER, "{}\n");
+    fs::hard_link(sandbox.path(USER), sandbox.path("~/dotfile.json")).unwrap();
+    let before = sandbox.snapshot();
+    sandbox.ok(&["add", "Stop", "--command", "date", "-g"]);
+    assert_eq!(commands(&sandbox, "~/dotfile.json"), ["date"]);
+    sandbox.ok(&["revert"]);
+    before.assert_same(&sandbox.snapshot());
+    sandbox.write("~/dotfile.json", "[]");
+    assert_eq!(sandbox.read(USER), "[]");
+}
