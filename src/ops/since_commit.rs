@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -12,7 +12,7 @@ use crate::{
     settings::{Scope, Target, View, Workspace, companions},
     sys::{
         disk::{self, Content, Disk},
-        git::Repository,
+        git::{Blob, Repository},
         paths,
     },
 };
@@ -20,10 +20,10 @@ use crate::{
 struct Comparison<'a> {
     repository: &'a Repository,
     target: Target,
-    /// `None` before the first commit.
-    commit: Option<String>,
-    /// The files that git says have changed, with their modes in the commit.
-    old_modes: HashMap<PathBuf, u32>,
+    /// False before the first commit.
+    has_commit: bool,
+    /// The files that git says may have changed, as the commit has them.
+    changed: HashMap<PathBuf, Option<Blob>>,
 }
 
 /// Git keeps only the executable bit.
@@ -31,26 +31,54 @@ fn as_in_git(bytes: Arc<Vec<u8>>, mode: u32) -> Content {
     Content { bytes, mode: if mode & 0o100 != 0 { 0o755 } else { 0o644 } }
 }
 
+/// A checkout may give JSON CRLF line ends, which change no hook. In a script they do.
+fn with_line_ends_of(now: &[u8], then: &[u8]) -> Vec<u8> {
+    if !now.contains(&b'\r') || then.contains(&b'\r') {
+        return then.to_vec();
+    }
+    then.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
 impl Comparison<'_> {
-    fn compare(&self, path: &Path, role: Role, tracked: &HashMap<PathBuf, u32>) -> Result<FileChange> {
-        let real = paths::real(path);
-        let now =
-            disk::read(path).during("read", path)?.map(|content| as_in_git(content.bytes, content.mode));
-        let then = match (&self.commit, self.old_modes.get(&real)) {
-            (Some(commit), Some(&mode)) => {
-                self.repository.file_at(commit, &real).map(|bytes| as_in_git(bytes.into(), mode))
-            }
-            (Some(_), None) if tracked.contains_key(&real) => now.clone(),
-            _ => None,
-        };
-        Ok(FileChange::new(&self.target, path, role, then, now))
+    /// Each file as it was and as it is. An ignored file is left out, unless it holds wiring.
+    fn compare(&self, files: &[(PathBuf, Role)]) -> Result<Vec<FileChange>> {
+        let reals: Vec<PathBuf> = files.iter().map(|(path, _)| paths::real(path)).collect();
+        let tracked = self.repository.tracked(&reals);
+        let blobs: Vec<&Blob> = reals.iter().filter_map(|real| self.changed.get(real)?.as_ref()).collect();
+        let contents = self.repository.contents(&blobs).ok_or_else(|| {
+            Error::new("git cannot read the files of that commit")
+                .help("check the repository with `git fsck`")
+        })?;
+        let untracked =
+            files.iter().filter(|(path, role)| *role == Role::Script && !tracked.contains_key(path));
+        let ignored = self.repository.ignored(&untracked.map(|(path, _)| path.clone()).collect::<Vec<_>>());
+
+        let mut changes = Vec::new();
+        for ((path, role), real) in files.iter().zip(&reals).filter(|((path, _), _)| !ignored.contains(path))
+        {
+            let now = disk::read(path).during("read", path)?.map(|now| as_in_git(now.bytes, now.mode));
+            let then = match self.changed.get(real) {
+                Some(Some(blob)) => {
+                    let bytes = &contents[blob.id.as_str()];
+                    let bytes = match role {
+                        Role::Script => bytes.clone(),
+                        _ => with_line_ends_of(FileChange::bytes(&now), bytes),
+                    };
+                    Some(as_in_git(bytes.into(), blob.mode))
+                }
+                None if self.has_commit && tracked.contains_key(real) => now.clone(),
+                _ => None,
+            };
+            changes.push(FileChange::new(&self.target, path, *role, then, now));
+        }
+        Ok(changes)
     }
 
     /// What the hooks ran then or run now, and whatever has changed in the script folder.
     fn scripts(&self, settings: &FileChange) -> Vec<PathBuf> {
         let (workspace, folder) = (&self.target.workspace, self.target.default_scripts());
         let mut scripts: BTreeSet<PathBuf> =
-            self.old_modes.keys().filter(|path| path.starts_with(&folder)).cloned().collect();
+            self.changed.keys().filter(|path| path.starts_with(&folder)).cloned().collect();
         let (mut then, now) = (Disk::default(), Disk::default());
         then.set(settings.real.clone(), settings.before.clone());
         for disk in [&then, &now] {
@@ -74,23 +102,14 @@ pub fn changes(workspace: &Arc<Workspace>, revision: Option<&str>) -> Result<Vec
             .help("name one such as HEAD~1, ORIG_HEAD or origin/main"));
     }
     let target = Target::of(workspace, Scope::Project)?;
-    let (settings, sidecar) = (target.settings.clone(), target.sidecar());
-    let old_modes = commit.as_ref().map(|commit| repository.changed_since(commit)).unwrap_or_default();
-    let comparison = Comparison { repository, target, commit, old_modes };
+    let wiring = [(target.settings.clone(), Role::Settings), (target.sidecar(), Role::Sidecar)];
+    let changed = commit.as_ref().map(|commit| repository.changed_since(commit)).unwrap_or_default();
+    let comparison = Comparison { repository, target, has_commit: commit.is_some(), changed };
 
-    let tracked = repository.tracked(&[paths::real(&settings), paths::real(&sidecar)]);
-    let mut files = vec![
-        comparison.compare(&settings, Role::Settings, &tracked)?,
-        comparison.compare(&sidecar, Role::Sidecar, &tracked)?,
-    ];
-    let scripts = comparison.scripts(&files[0]);
-    let tracked = repository.tracked(&scripts.iter().map(|path| paths::real(path)).collect::<Vec<_>>());
-    let untracked: Vec<PathBuf> =
-        scripts.iter().filter(|path| !tracked.contains_key(*path)).cloned().collect();
-    let ignored = repository.ignored(&untracked);
-    for script in scripts.iter().filter(|script| !ignored.contains(*script)) {
-        files.push(comparison.compare(script, Role::Script, &tracked)?);
-    }
+    let mut files = comparison.compare(&wiring)?;
+    let scripts: Vec<_> =
+        comparison.scripts(&files[0]).into_iter().map(|path| (path, Role::Script)).collect();
+    files.extend(comparison.compare(&scripts)?);
     files.retain(|file| file.before != file.after);
     Ok(files)
 }

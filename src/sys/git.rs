@@ -1,11 +1,16 @@
 use std::{
     collections::{HashMap, HashSet},
+    ffi::OsStr,
     fs,
+    io::Write,
     path::{Path, PathBuf},
     process::{Command, Stdio},
+    thread,
 };
 
 use super::{disk, git_index, paths, platform};
+
+const SUBMODULE: u32 = 0o160000;
 
 /// A checkout, found without starting git.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,12 +64,17 @@ impl Repository {
         path.strip_prefix(&self.root).ok().map(platform::shell_path)
     }
 
-    /// What a read-only git command prints, if it succeeds.
-    fn ask<S: AsRef<std::ffi::OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Option<Vec<u8>> {
+    fn command<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Command {
         let mut git = Command::new("git");
         // A file system monitor is a program that the repository's configuration names.
         git.arg("-C").arg(&self.root).args(["-c", "core.fsmonitor=false"]).args(args);
-        let output = git.stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
+        git.stdin(Stdio::null()).stderr(Stdio::null());
+        git
+    }
+
+    /// What a read-only git command prints, if it succeeds.
+    fn ask<S: AsRef<OsStr>>(&self, args: impl IntoIterator<Item = S>) -> Option<Vec<u8>> {
+        let output = self.command(args).output().ok()?;
         output.status.success().then_some(output.stdout)
     }
 
@@ -113,6 +123,12 @@ impl Repository {
         String::from_utf8_lossy(&listing).lines().map(|name| self.root.join(name)).collect()
     }
 
+    /// The tracked files, as they are in the working tree, that hold `text` as a whole word.
+    pub fn files_holding(&self, text: &str) -> Vec<PathBuf> {
+        let listing = self.ask(["grep", "-I", "-l", "-z", "-F", "-w", "-e", text]).unwrap_or_default();
+        String::from_utf8_lossy(&listing).split_terminator('\0').map(|name| self.root.join(name)).collect()
+    }
+
     /// The commit that `revision` names.
     pub fn commit(&self, revision: &str) -> Option<String> {
         let id =
@@ -132,18 +148,54 @@ impl Repository {
         Some(String::from_utf8_lossy(&id).trim().to_owned())
     }
 
-    /// The tracked files that differ between a commit and the working tree, with their modes in the commit.
-    pub fn changed_since(&self, commit: &str) -> HashMap<PathBuf, u32> {
+    /// The tracked files that may differ between a commit and the working tree, as the commit has them.
+    /// `None` for one that it lacks.
+    pub fn changed_since(&self, commit: &str) -> HashMap<PathBuf, Option<Blob>> {
         let listing =
             self.ask(["diff-index", "--raw", "-z", "--no-renames", commit, "--"]).unwrap_or_default();
         let listing = String::from_utf8_lossy(&listing);
         let fields: Vec<&str> = listing.split('\0').collect();
-        let rows =
-            fields.chunks_exact(2).map(|row| format!("{}\t{}\0", row[0].trim_start_matches(':'), row[1]));
-        self.modes(rows.collect::<String>().as_bytes())
+        fields.chunks_exact(2).map(|row| (self.root.join(row[1]), Blob::before(row[0]))).collect()
     }
 
-    pub fn file_at(&self, commit: &str, file: &Path) -> Option<Vec<u8>> {
-        self.ask(["cat-file", "blob", &format!("{commit}:{}", self.name_of(file)?)])
+    /// The bytes of each blob, by its id, from one git process.
+    pub fn contents<'a>(&self, blobs: &[&'a Blob]) -> Option<HashMap<&'a str, Vec<u8>>> {
+        if blobs.is_empty() {
+            return Some(HashMap::new());
+        }
+        let ids: String = blobs.iter().map(|blob| format!("{}\n", blob.id)).collect();
+        let mut git = self.command(["cat-file", "--batch"]);
+        let mut git = git.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+        let mut input = git.stdin.take()?;
+        let output = thread::scope(|scope| {
+            // Git answers as it reads, so either pipe could fill up while the other waits.
+            scope.spawn(move || input.write_all(ids.as_bytes()));
+            git.wait_with_output().ok()
+        })?;
+        let mut rest = output.stdout.as_slice();
+        blobs.iter().map(|blob| Some((blob.id.as_str(), take_object(&mut rest)?.to_vec()))).collect()
     }
+}
+
+/// A file in a commit.
+pub struct Blob {
+    pub id: String,
+    pub mode: u32,
+}
+
+impl Blob {
+    /// The old side of ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS".
+    fn before(row: &str) -> Option<Self> {
+        let mut fields = row.trim_start_matches(':').split(' ');
+        let mode =
+            u32::from_str_radix(fields.next()?, 8).ok().filter(|&mode| ![0, SUBMODULE].contains(&mode))?;
+        Some(Self { id: fields.nth(1)?.to_owned(), mode })
+    }
+}
+
+/// Takes "ID TYPE SIZE\nBYTES\n" off the front of `rest`.
+fn take_object<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let header = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
+    let size: usize = str::from_utf8(header).ok()?.trim_end().rsplit(' ').next()?.parse().ok()?;
+    Some(&rest.split_off(..=size)?[..size])
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::common::*;
-use crate::support::{PROJECT, Sandbox, assert_contains};
+use crate::support::{Outcome, PROJECT, Sandbox, assert_contains};
 
 #[test]
 fn the_summary_comes_first_and_the_patch_has_scripts_and_modes() {
@@ -75,4 +75,33 @@ fn changes_to_a_disabled_hook_are_put_in_words_too() {
         sandbox.ok(args);
         assert_eq!(sandbox.json(&["diff"])["summary"][0], words);
     }
+}
+
+#[test]
+fn against_git_more_scripts_start_no_more_processes() {
+    let starts = |scripts: usize| {
+        let sandbox = Sandbox::new();
+        let names: Vec<String> = (0..scripts).map(|index| format!("./bin/{index}.sh")).collect();
+        let commands: Vec<&str> = names.iter().map(String::as_str).collect();
+        sandbox.write_json(PROJECT, &json!({"hooks": {"Stop": [group(&commands)]}}));
+        names.iter().for_each(|name| drop(sandbox.write_script(name, &format!("# old {name}"))));
+        sandbox.commit_all("first");
+        names.iter().for_each(|name| drop(sandbox.write_script(name, "# new")));
+        let trace = sandbox.path("../git-trace");
+        let outcome = Outcome::of(sandbox.hookman(&["diff", "--git"]).env("GIT_TRACE", &trace)).exits(0);
+        names.iter().for_each(|name| assert_contains(&outcome.stdout, &format!("-# old {name}\n")));
+        sandbox.read("../git-trace").matches("built-in: git").count()
+    };
+    assert_eq!(starts(12), starts(1));
+}
+
+#[test]
+fn against_git_crlf_counts_in_a_script_and_not_in_the_settings() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(REMINDER);
+    sandbox.commit_all("first");
+    for file in [PROJECT, SCRIPT] {
+        sandbox.write(file, sandbox.read(file).replace('\n', "\r\n"));
+    }
+    assert_eq!(sandbox.json(&["diff", "--git"])["files"], json!([sandbox.path(SCRIPT)]));
 }
