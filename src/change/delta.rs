@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, VecDeque},
     hash::Hash,
+    path::Path,
 };
 
 use serde_json::{Map, Value};
@@ -11,7 +12,7 @@ use super::FileChange;
 use crate::{
     json::{Document, Node, parses_leniently},
     protocol::wiring::{Dialect, Place, Wiring},
-    settings::{Wired, name_of},
+    settings::{Wired, name_of, sidecar::Sidecar},
     sys::disk::Content,
 };
 
@@ -93,6 +94,17 @@ pub fn wiring_differs(before: &Option<Content>, after: &Option<Content>) -> bool
         && pair(&before.hooks, &after.hooks).differences(&before.hooks, &after.hooks).next().is_some()
         || before.setting(SWITCH) != after.setting(SWITCH)
         || has_hooks && (before.void != after.void || before.misplaced() != after.misplaced())
+}
+
+/// The disabled hooks in one version of `hookman.json`. `None` if it is damaged.
+pub fn disabled_in(content: &Option<Content>) -> Option<Vec<Wired>> {
+    let (sidecar, _) = Sidecar::parse(Path::new(""), FileChange::bytes(content)).ok()?;
+    Some(sidecar.disabled.into_iter().map(|parked| parked.wired).collect())
+}
+
+pub fn disabled_differ(before: &Option<Content>, after: &Option<Content>) -> bool {
+    let [before, after] = [before, after].map(|side| disabled_in(side).unwrap_or_default());
+    pair(&before, &after).differences(&before, &after).next().is_some()
 }
 
 /// For each old hook, the new one that it became.

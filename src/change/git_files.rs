@@ -7,6 +7,7 @@ use crate::{
     error::Result,
     settings::{Scope, Target},
     sys::{git::Repository, paths, platform},
+    text::decode,
 };
 
 const ATTRIBUTES_COMMENT: &str = "# Hooks do not run with CRLF line ends.";
@@ -55,6 +56,15 @@ impl Plan {
             bytes.extend(format!("{lead}{line}\n").bytes());
         }
         self.write(target, path, Role::Git, bytes, 0o666)
+    }
+
+    /// Brings back the lines that a change took out of a git file.
+    pub(super) fn restore_lines(&mut self, target: &Target, file: &FileChange) -> Result<()> {
+        let [before, after] = [&file.before, &file.after].map(|side| decode(FileChange::bytes(side)));
+        let kept: HashSet<&str> = after.lines().collect();
+        let lost: Vec<String> =
+            before.lines().filter(|line| !kept.contains(line)).map(str::to_owned).collect();
+        if lost.is_empty() { Ok(()) } else { self.append_lines(target, &file.path, &lost) }
     }
 
     /// Keeps a checkout on Windows from giving the script CRLF line ends.

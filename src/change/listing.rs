@@ -54,6 +54,17 @@ impl History {
         Ok(damaged)
     }
 
+    /// The changes to one settings file that came after change `number`, newest first.
+    pub(super) fn since(&self, number: u64, settings: &Path) -> Result<Vec<Record>> {
+        let mut later = Vec::new();
+        self.walk(None, &[settings.to_owned()], |record, _| {
+            let is_later = record.number > number;
+            later.extend(is_later.then_some(record));
+            is_later
+        })?;
+        Ok(later)
+    }
+
     /// Up to `limit` of those changes that pass `keep`.
     pub fn listing(
         &self,

@@ -13,7 +13,10 @@ use crate::{
         Scope, Target, View,
         companions::{self, InUse},
     },
-    sys::{disk::Disk, paths},
+    sys::{
+        disk::{Content, Disk},
+        paths,
+    },
 };
 
 impl Plan {
@@ -32,6 +35,12 @@ impl Plan {
             Scope::Project => self.keep_line_ends(target, path),
             _ => Ok(()),
         }
+    }
+
+    /// The same for a script that exists elsewhere, or once did, and keeps its mode.
+    pub fn copy_script(&mut self, target: &Target, path: &Path, content: Content) -> Result<()> {
+        self.write_script(target, path, &content.bytes, false)?;
+        self.put(target, path, Role::Script, Some(content))
     }
 
     pub fn make_executable(&mut self, target: &Target, path: &Path) -> Result<()> {

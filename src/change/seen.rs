@@ -1,4 +1,5 @@
-//! What history last saw of one settings file and its scripts. A difference from it is an outside edit.
+//! What history last saw of one settings file, its `hookman.json` and its scripts.
+//! A difference from it is an outside edit.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -48,6 +49,25 @@ fn script_folders(target: &Target) -> Vec<PathBuf> {
     chosen.into_iter().chain([target.default_scripts()]).collect()
 }
 
+fn role_of(path: &Path, settings: &Path, sidecar: &Path) -> Role {
+    if path == settings {
+        Role::Settings
+    } else if path.file_name() == sidecar.file_name() {
+        // By name, because its folder changes when the settings file is linked elsewhere.
+        Role::Sidecar
+    } else {
+        Role::Script
+    }
+}
+
+fn concerns_hooks(role: Role, before: &Option<Content>, now: &Option<Content>) -> bool {
+    match role {
+        Role::Settings => delta::wiring_differs(before, now),
+        Role::Sidecar => delta::disabled_differ(before, now),
+        Role::Script | Role::Git => true,
+    }
+}
+
 impl Seen {
     /// A missing or damaged record is an empty one: watching starts afresh.
     pub fn read(state: &Path, settings: &Path) -> Result<Self> {
@@ -75,15 +95,16 @@ impl Seen {
     pub fn observe(&mut self, target: &Target) -> Vec<FileChange> {
         let mut edits = Vec::new();
         let first_sight = !self.files.contains_key(&target.settings);
-        for path in
-            self.files.keys().chain(first_sight.then_some(&target.settings)).cloned().collect::<Vec<_>>()
-        {
+        let sidecar = target.sidecar();
+        let wiring = [target.settings.clone(), sidecar.clone()];
+        let watched: BTreeSet<PathBuf> = self.files.keys().cloned().chain(wiring).collect();
+        for path in watched {
             // What cannot be read now is compared when it can.
             let Ok(now) = disk::read(&path) else { continue };
-            let role = if path == target.settings { Role::Settings } else { Role::Script };
+            let role = role_of(&path, &target.settings, &sidecar);
             match self.files.insert(path.clone(), now.clone()) {
                 Some(before) if before == now => continue,
-                Some(before) if role == Role::Script || delta::wiring_differs(&before, &now) => {
+                Some(before) if concerns_hooks(role, &before, &now) => {
                     edits.push(FileChange::new(target, &path, role, before, now));
                 }
                 _ => {}
@@ -121,10 +142,10 @@ impl Seen {
                 Role::Script if file.after.is_none() && !change.record.is_outside() => {
                     self.files.remove(&file.path);
                 }
-                Role::Script => {
+                Role::Script | Role::Sidecar => {
                     self.files.insert(file.path.clone(), file.after.clone());
                 }
-                Role::Sidecar | Role::Git => {}
+                Role::Git => {}
             }
             let is_new =
                 |folder: &&Path| change.folders.binary_search_by(|new| new.as_path().cmp(folder)).is_ok();

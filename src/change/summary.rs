@@ -1,12 +1,15 @@
 //! A change in words.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::Path,
+};
 
 use serde_json::{Map, Value};
 
 use super::{
     FileChange, Role,
-    delta::{SWITCH, Version, pair},
+    delta::{SWITCH, Version, disabled_in, pair},
 };
 use crate::{
     settings::{Wired, name_of, sidecar::Sidecar},
@@ -31,33 +34,45 @@ fn field_changes(hook: &Wired, old: &Map<String, Value>, new: &Map<String, Value
     let line = |key: &String| {
         let show =
             |value: Option<&Value>| value.map_or("none".into(), |value| shorten(&value.to_string(), 60));
-        match key.as_str() {
-            "headers" | "env" => format!("{key} changed: {}", title(hook)),
-            _ => format!(
-                "{key} changed: {}, from {} to {}",
-                title(hook),
-                show(old.get(key)),
-                show(new.get(key))
-            ),
+        let (from, to) = (show(old.get(key)), show(new.get(key)));
+        // Long values may differ only in the part that is cut off.
+        match matches!(key.as_str(), "headers" | "env") || from == to {
+            true => format!("{key} changed: {}", title(hook)),
+            false => format!("{key} changed: {}, from {from} to {to}", title(hook)),
         }
     };
     keys.filter(|key| old.get(*key) != new.get(*key)).map(line).collect()
 }
 
-/// The hooks that `hookman.json` holds on one side of the change.
-fn parked(files: &[&FileChange], settings: &Path, side: fn(&FileChange) -> &[u8]) -> HashSet<Wired> {
-    let sidecars = files.iter().filter(|file| file.role == Role::Sidecar && file.settings == settings);
-    sidecars
-        .filter_map(|file| Sidecar::parse(&file.path, side(file)).ok())
-        .flat_map(|(sidecar, _)| sidecar.disabled)
-        .map(|parked| parked.wired)
-        .collect()
+/// The hooks that `hookman.json` holds on either side of a change, less those that a line has told of.
+#[derive(Default)]
+struct Disabled {
+    before: Vec<Wired>,
+    after: Vec<Wired>,
 }
 
-fn of_settings(file: &FileChange, all: &[&FileChange]) -> Vec<String> {
+impl Disabled {
+    /// Nothing can be said of the hooks in a damaged file.
+    fn of(file: &FileChange) -> Option<Self> {
+        Some(Self { before: disabled_in(&file.before)?, after: disabled_in(&file.after)? })
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let Self { before, after } = self;
+        let line = |indexes| match indexes {
+            (Some(old), None) => Some(format!("disabled hook removed: {}", title(&before[old]))),
+            (None, Some(new)) => Some(format!("disabled hook added: {}", title(&after[new]))),
+            (_, new) => new.map(|new: usize| format!("disabled hook changed: {}", title(&after[new]))),
+        };
+        pair(before, after).differences(before, after).filter_map(line).collect()
+    }
+}
+
+fn of_settings(file: &FileChange, disabled: &mut Disabled) -> Vec<String> {
     let (before, after) = (Version::of(&file.before), Version::of(&file.after));
-    let was_parked = parked(all, &file.settings, |file| FileChange::bytes(&file.before));
-    let is_parked = parked(all, &file.settings, |file| FileChange::bytes(&file.after));
+    let was_parked: HashSet<Wired> = disabled.before.iter().cloned().collect();
+    let is_parked: HashSet<Wired> = disabled.after.iter().cloned().collect();
+    let mut toggled = HashSet::new();
     let mut lines = Vec::new();
     if before.void != after.void {
         let effect =
@@ -80,37 +95,41 @@ fn of_settings(file: &FileChange, all: &[&FileChange]) -> Vec<String> {
                 lines.extend(field_changes(new, &fields(old), &fields(new)));
             }
             (Some(old), None) if is_parked.contains(old) => {
+                toggled.insert(old);
                 lines.push(format!("hook disabled: {}", title(old)))
             }
             (Some(old), None) => lines.push(format!("hook removed: {}", title(old))),
             (None, Some(new)) if was_parked.contains(new) => {
+                toggled.insert(new);
                 lines.push(format!("hook enabled: {}", title(new)))
             }
             (None, Some(new)) => lines.push(format!("hook added: {}", title(new))),
             (None, None) => {}
         }
     }
+    disabled.before.retain(|hook| !toggled.contains(hook));
+    disabled.after.retain(|hook| !toggled.contains(hook));
     lines
 }
 
-/// What changed in `hookman.json` alone, which no line about the settings file tells.
-fn of_sidecar(file: &FileChange) -> Vec<String> {
-    let parse = |side| Sidecar::parse(&file.path, FileChange::bytes(side)).unwrap_or_default().0;
-    let (before, after) = (parse(&file.before), parse(&file.after));
-    let hooks =
-        |sidecar: &Sidecar| sidecar.disabled.iter().map(|parked| parked.wired.clone()).collect::<Vec<_>>();
-    let (old, new) = (hooks(&before), hooks(&after));
-    let line = |indexes| match indexes {
-        (_, None) => None,
-        (None, Some(index)) => Some(format!("disabled hook added: {}", title(&new[index]))),
-        (Some(_), Some(index)) => Some(format!("disabled hook changed: {}", title(&new[index]))),
-    };
-    let pairing = pair(&old, &new);
-    let removed = old.iter().zip(&pairing.became).filter(|(_, became)| became.is_none());
-    let mut lines: Vec<String> =
-        removed.map(|(hook, _)| format!("disabled hook removed: {}", title(hook))).collect();
-    lines.extend(pairing.differences(&old, &new).filter_map(line));
-    lines.extend((before.descriptions != after.descriptions).then(|| "description changed".to_owned()));
+/// What changed in `hookman.json` apart from its hooks.
+fn of_sidecar(file: &FileChange, is_alone: bool) -> Option<String> {
+    let parse = |side| Sidecar::parse(&file.path, FileChange::bytes(side)).ok().map(|(sidecar, _)| sidecar);
+    match (parse(&file.before), parse(&file.after)) {
+        (Some(before), Some(after)) => {
+            (is_alone && before.descriptions != after.descriptions).then(|| "description changed".into())
+        }
+        (None, Some(_)) => Some(format!("file repaired: {}", paths::file_name(&file.path))),
+        (_, None) => Some(format!("file broken: {}", paths::file_name(&file.path))),
+    }
+}
+
+/// The lines for one settings file and its `hookman.json`, of which a change may hold either or both.
+fn of_wiring(settings: Option<&FileChange>, sidecar: Option<&FileChange>) -> Vec<String> {
+    let mut disabled = sidecar.and_then(Disabled::of).unwrap_or_default();
+    let mut lines = settings.map(|file| of_settings(file, &mut disabled)).unwrap_or_default();
+    lines.extend(disabled.lines());
+    lines.extend(sidecar.and_then(|file| of_sidecar(file, settings.is_none())));
     lines
 }
 
@@ -130,14 +149,15 @@ fn of_script(file: &FileChange) -> String {
 
 /// One line for each hook and script that the files change.
 pub fn lines(files: &[&FileChange]) -> Vec<String> {
-    let of_role = |role| files.iter().filter(move |file| file.role == role);
-    let is_alone =
-        |sidecar: &&&FileChange| of_role(Role::Settings).all(|file| file.settings != sidecar.settings);
-    of_role(Role::Settings)
-        .flat_map(|file| of_settings(file, files))
-        .chain(of_role(Role::Sidecar).filter(is_alone).flat_map(|file| of_sidecar(file)))
-        .chain(of_role(Role::Script).map(|file| of_script(file)))
-        .collect()
+    let of_role = |role| files.iter().copied().filter(move |file| file.role == role);
+    let mut sidecars: BTreeMap<&Path, &FileChange> =
+        of_role(Role::Sidecar).map(|file| (file.settings.as_path(), file)).collect();
+    let mut lines: Vec<String> = of_role(Role::Settings)
+        .flat_map(|file| of_wiring(Some(file), sidecars.remove(file.settings.as_path())))
+        .collect();
+    lines.extend(sidecars.into_values().flat_map(|file| of_wiring(None, Some(file))));
+    lines.extend(of_role(Role::Script).map(of_script));
+    lines
 }
 
 /// What stands in the log for an edit made outside hookman.

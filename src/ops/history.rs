@@ -84,7 +84,7 @@ fn require_not_reverted(history: &History, Record { number, settings, .. }: &Rec
 pub fn revert(history: &History, workspace: &Arc<Workspace>, number: u64, force: bool) -> Result<Proposal> {
     let change = history.change(number)?;
     require_not_reverted(history, &change.record)?;
-    let plan = change::revert::plan(workspace, &change, force)?;
+    let plan = change::revert::plan(history, workspace, &change, force)?;
     let outcome = match plan.is_empty() {
         true => format!("Later changes have already undone change {number}."),
         false => format!("Reverted change {number}: {}", change.record.command),

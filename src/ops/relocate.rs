@@ -14,12 +14,16 @@ use super::{
     selection::Selection,
 };
 use crate::{
-    catalog::stamp,
-    change::{Plan, Role, WiringEdit},
+    catalog::{header, stamp},
+    change::{Plan, WiringEdit},
     error::{Error, Result},
     settings::{Call, Hook, Scope, Target, View, Wired, companions, sidecar::Parked},
     sys::{disk::Disk, paths, platform},
 };
+
+/// How scripts ask where they are.
+const OWN_LOCATION: &[&str] =
+    &["$0", "${0", "BASH_SOURCE", "__file__", "__dirname", "__dir__", "import.meta"];
 
 pub struct Request {
     pub selection: Selection,
@@ -58,10 +62,36 @@ fn belongs_to_scope(hook: &Hook, script: &Path, to: &Target) -> bool {
     is_owned && !is_package && !is_launcher && script.is_file()
 }
 
+/// A file beside the script that it finds from its own location, such as a list of rules.
+fn data_beside(script: &Path, is_missed: impl Fn(&Path) -> bool) -> Option<PathBuf> {
+    let content = Disk::default().head(script, companions::SCRIPT_LIMIT)?;
+    let text = content.text();
+    let code = || text.lines().filter(|line| header::comment(line).is_none());
+    if !code().any(|line| OWN_LOCATION.iter().any(|way| line.contains(way))) {
+        return None;
+    }
+    let words: HashSet<&str> =
+        code().flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))).collect();
+    let named = words.into_iter().filter(|word| word.contains('.'));
+    named.map(|name| script.with_file_name(name)).filter(|file| file.is_file() && is_missed(file)).min()
+}
+
+/// Data may be private, or be written to, so where it should live is for the user to say.
+fn require_no_data(to: &Target, script: &Path, files: &BTreeSet<PathBuf>, folder: &Path) -> Result<()> {
+    let is_missed = |file: &Path| !files.contains(file) && !folder.join(paths::file_name(file)).exists();
+    let Some(data) = data_beside(script, is_missed) else { return Ok(()) };
+    let [script, data, folder] = [script, &data, folder].map(|path| to.workspace.show(path));
+    Err(Error::new(format!("{script} uses {data}, which it would not find from another folder"))
+        .help(format!("copy that file to {folder} first, or add --force to move the script without it")))
+}
+
 /// Copies a script with its helpers and cases, and returns the originals.
 fn copy_script(plan: &mut Plan, to: &Target, script: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = companions::with_helpers([script], &to.workspace.project, &Disk::default());
     files.extend(Some(companions::cases_file(script)).filter(|cases| cases.is_file()));
+    if !plan.force {
+        require_no_data(to, script, &files, folder)?;
+    }
     for file in &files {
         let Ok(name) = file.strip_prefix(paths::folder(script)) else {
             let (script, file) = (to.workspace.show(script), to.workspace.show(file));
@@ -78,10 +108,7 @@ fn copy_script(plan: &mut Plan, to: &Target, script: &Path, folder: &Path) -> Re
                     && stamp::is_unedited(&present.text())
                     && stamp::is_unedited(&content.text()) => {}
             Some(_) if !plan.force => return Err(occupied(to, &copy)),
-            _ => {
-                plan.write_script(to, &copy, &content.bytes, content.is_executable())?;
-                plan.put(to, &copy, Role::Script, Some(content))?;
-            }
+            _ => plan.copy_script(to, &copy, content)?,
         }
     }
     Ok(files.into_iter().collect())
@@ -151,19 +178,44 @@ fn arrive(plan: &mut Plan, view: &View, to: &Target, moves: &[Move]) -> Result<(
     edit.save(plan)?;
     plan.edit_sidecar(to, |sidecar| {
         let park = |one: &&Move| Parked { wired: one.wired.clone(), layout: None, has_twin: false };
-        sidecar.disabled.extend(disabled.iter().map(park));
+        let mut present: HashSet<Wired> =
+            sidecar.disabled.iter().map(|parked| parked.wired.clone()).collect();
+        sidecar.disabled.extend(disabled.iter().filter(|one| present.insert(one.wired.clone())).map(park));
         Ok(())
     })?;
     describe_all(plan, to, moves.iter().filter_map(|one| Some((&one.wired, one.hook.noted.as_deref()?))))
 }
 
+/// A tracked file other than wiring and prose that names the script, as a Makefile or a CI job may.
+fn other_user(plan: &Plan, from: &Target, script: &Path, luggage: &Luggage) -> Option<PathBuf> {
+    let repository = from.workspace.repository.as_ref().filter(|_| from.scope != Scope::User)?;
+    if plan.is_installed_and_unedited(script) {
+        return None;
+    }
+    let is_other = |file: &PathBuf| {
+        ![&from.settings, &from.sidecar()].contains(&file)
+            && !luggage.left.contains(file)
+            && paths::extension(file) != "md"
+    };
+    repository.files_holding(paths::file_name(script)).into_iter().find(is_other)
+}
+
 /// Deletes the originals that nothing uses any more. A tool outside the scope's folder is only copied.
 fn clear_out(plan: &mut Plan, from: &Target, luggage: &Luggage) -> Result<()> {
     let in_use = plan.in_use(from)?;
-    // A script's cases stay for as long as it does.
-    let staying = luggage.scripts.iter().filter(|script| in_use.contains(script));
-    let cases: HashSet<PathBuf> = staying.map(|script| companions::cases_file(script)).collect();
-    let leaving = luggage.left.iter().filter(|file| file.starts_with(from.root()) && !cases.contains(*file));
+    let mut needed: BTreeSet<PathBuf> = BTreeSet::new();
+    let scripts: BTreeSet<&Path> = luggage.scripts.iter().copied().collect();
+    for script in scripts.into_iter().filter(|script| script.starts_with(from.root())) {
+        if in_use.contains(script) {
+            needed.insert(companions::cases_file(script));
+        } else if let Some(user) = other_user(plan, from, script, luggage) {
+            let why = format!("{} names it, so it was copied", from.workspace.show(&user));
+            plan.note_kept(from, &[script.to_owned()], &why);
+            needed.extend(companions::with_helpers([script], &from.workspace.project, &Disk::default()));
+            needed.insert(companions::cases_file(script));
+        }
+    }
+    let leaving = luggage.left.iter().filter(|file| file.starts_with(from.root()) && !needed.contains(*file));
     let used = plan.retire(from, &leaving.cloned().collect::<Vec<_>>())?;
     plan.note_kept(from, &used, "another hook uses it, so it was copied");
     Ok(())

@@ -34,8 +34,14 @@ pub fn place_of(hook: &Hook) -> Result<Place> {
 /// `None` removes the hook. Its description follows it. The hooks must all be of `target`.
 pub fn rewire(plan: &mut Plan, target: &Target, edits: &[(&Hook, Option<Wired>)]) -> Result<()> {
     let (parked, wired): (Vec<_>, Vec<_>) = edits.iter().partition(|(hook, _)| hook.parked_in.is_some());
+    let has_disabled = !plan.sidecar(target)?.disabled.is_empty();
     if !wired.is_empty() {
-        let mut edit = WiringEdit::open(plan, target)?.restoring_vacancies()?;
+        let edit = WiringEdit::open(plan, target)?;
+        // The settings file is what marks a folder as a project, so its disabled hooks need it.
+        let mut edit = match has_disabled {
+            true => edit.restoring_vacancies_within_file()?,
+            false => edit.restoring_vacancies()?,
+        };
         plan.require_unchanged(&wired[0].0.source)?;
         edit.rewrite(
             wired
@@ -63,7 +69,7 @@ pub fn rewire(plan: &mut Plan, target: &Target, edits: &[(&Hook, Option<Wired>)]
         Ok(())
     })?;
     // With its last disabled hook, the `{}` that `disable` left of a file of hookman's making goes too.
-    if wired.is_empty()
+    if has_disabled
         && plan.read(&target.sidecar())?.is_none()
         && let Ok(edit) = WiringEdit::open(plan, target)
     {

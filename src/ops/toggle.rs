@@ -59,6 +59,9 @@ pub fn disable(view: &View, selection: &Selection, force: bool) -> Result<Propos
         };
         let parked: Vec<Parked> = hooks.iter().map(park).collect::<Result<_>>()?;
         proposal.plan.edit_sidecar(&target, |sidecar| {
+            // A checkout or a merge may have brought a disabled hook back, and left its record behind.
+            let again: HashSet<&Wired> = parked.iter().map(|parked| &parked.wired).collect();
+            sidecar.disabled.retain(|old| old.has_twin || !again.contains(&old.wired));
             sidecar.disabled.extend(parked);
             Ok(())
         })?;

@@ -8,6 +8,7 @@ mod support;
 mod common;
 mod crashes;
 mod diffs;
+mod disabled;
 mod exact;
 mod failures;
 mod formats;

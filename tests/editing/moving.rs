@@ -105,3 +105,28 @@ fn a_projects_own_tools_stay_where_they_are() {
         assert!(sandbox.exists(tool));
     }
 }
+
+#[test]
+fn a_script_that_the_project_itself_uses_is_copied() {
+    let sandbox = Sandbox::new();
+    for name in ["lint", "note"] {
+        sandbox.write_script(&format!("bin/{name}.sh"), ":");
+        sandbox.ok(&["add", "Stop", "--script", &format!("bin/{name}.sh")]);
+    }
+    sandbox.write("Makefile", "lint:\n\tbin/lint.sh\n");
+    sandbox.commit_all("first");
+    sandbox.ok(&["move", "lint", "note", "--to", "local"]).says("bin/lint.sh stays: Makefile names it");
+    assert!(sandbox.exists("bin/lint.sh") && sandbox.exists(".claude/hooks.local/lint.sh"));
+    assert!(!sandbox.exists("bin/note.sh"));
+}
+
+#[test]
+fn a_script_does_not_leave_the_data_beside_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write_script("bin/words.sh", "cat \"$(dirname \"$0\")/words.txt\"");
+    sandbox.write("bin/words.txt", "hello\n");
+    sandbox.ok(&["add", "Stop", "--script", "bin/words.sh"]);
+    sandbox.refused(&["move", "words", "--to", "user"]).says("uses bin/words.txt");
+    sandbox.write("~/.claude/hooks/words.txt", "hello\n");
+    sandbox.ok(&["move", "words", "--to", "user"]);
+}

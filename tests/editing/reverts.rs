@@ -180,3 +180,46 @@ fn a_disable_whose_hook_was_edited_or_removed_since_is_a_conflict() {
         assert_eq!(commands(&sandbox, PROJECT), [""; 0]);
     }
 }
+
+#[test]
+fn a_redone_local_script_is_kept_out_of_git_again() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&[REMINDER, &["--scope", "local"]].concat());
+    sandbox.ok(&["revert"]);
+    sandbox.ok(&["add", "Stop", "--command", "date", "--scope", "local"]);
+    sandbox.ok(&["revert", "2"]).says("reminder.sh");
+    assert_eq!(sandbox.git(&["status", "--porcelain", "-uall"]), "");
+}
+
+#[test]
+fn a_deleted_file_is_not_made_again_just_to_be_empty() {
+    let sandbox = project_with("{}");
+    add(&sandbox, "date");
+    fs::remove_file(sandbox.path(PROJECT)).unwrap();
+    sandbox.ok(&["revert", "1"]).says("already undone");
+    assert!(!sandbox.exists(PROJECT));
+}
+
+#[test]
+fn a_change_to_a_project_that_is_gone_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../other/.claude/settings.json", "{}");
+    sandbox.run_in("../other", &["add", "Stop", "--command", "pwd"]).exits(0);
+    fs::remove_dir_all(sandbox.path("../other")).unwrap();
+    sandbox.refused(&["revert", "1"]).says("no longer there");
+}
+
+#[test]
+fn a_hook_comes_back_with_the_script_or_helper_that_a_later_change_deleted() {
+    let sharing_a_script: [&[&str]; 2] = [&["UserPromptSubmit", "reminder"], &["SessionStart", "reminder"]];
+    let sharing_a_helper: [&[&str]; 2] = [&["PreToolUse", "guard-git"], &["PreToolUse", "guard-bash"]];
+    for hooks in [sharing_a_script, sharing_a_helper] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&[&["add"], hooks[0]].concat());
+        let with_the_first = sandbox.snapshot();
+        sandbox.ok(&[&["add"], hooks[1]].concat());
+        hooks.iter().for_each(|hook| drop(sandbox.ok(&["remove", &hook.join(":")])));
+        sandbox.ok(&["revert", "3"]);
+        with_the_first.assert_same(&sandbox.snapshot());
+    }
+}

@@ -1,12 +1,13 @@
 //! Undoes a change by its meaning, so that later edits survive.
 
+mod scripts;
 mod settings;
 mod sidecar;
 mod text;
 
 use std::{path::PathBuf, sync::Arc};
 
-use super::{Change, FileChange, Plan, Role};
+use super::{Change, FileChange, History, Plan, Role};
 use crate::{
     error::{Error, Result},
     settings::{Scope, Target, Wired, Workspace, name_of},
@@ -23,7 +24,7 @@ struct Undo<'a> {
     current: Option<Content>,
 }
 
-pub fn plan(workspace: &Arc<Workspace>, change: &Change, force: bool) -> Result<Plan> {
+pub fn plan(history: &History, workspace: &Arc<Workspace>, change: &Change, force: bool) -> Result<Plan> {
     // hookman's own change was allowed to write where it did. A pull, though, may have brought a link to anywhere.
     let mut plan = Plan::new(force || !change.record.is_outside());
     plan.reverts = Some(change.record.number);
@@ -32,23 +33,26 @@ pub fn plan(workspace: &Arc<Workspace>, change: &Change, force: bool) -> Result<
             change.files.iter().filter(|file| file.settings == *settings).collect();
         files.sort_by_key(|file| file.role as u8);
         let Some(first) = files.first() else { continue };
-        let target = target_of(workspace, first)?;
+        let target = target_of(workspace, change, first)?;
         if !force {
             files.iter().try_for_each(|file| require_same_link(change, file, &target))?;
         }
         undo_scope(&mut plan, change, &files, &target)?;
+        scripts::restore_needed(&mut plan, history, change.record.number, &target)?;
     }
     Ok(plan)
 }
 
 /// The file may be another project's, as after a sync.
-fn target_of(workspace: &Arc<Workspace>, file: &FileChange) -> Result<Target> {
+fn target_of(workspace: &Arc<Workspace>, change: &Change, file: &FileChange) -> Result<Target> {
     let (scope, settings) = (file.scope, file.settings.clone());
     let is_here = scope == Scope::User || workspace.settings_files().iter().any(|(_, own)| *own == settings);
-    let workspace = match is_here {
-        true => workspace.clone(),
-        false => workspace.elsewhere(paths::folder(paths::folder(&settings)), true)?,
-    };
+    let (project, number) = (paths::folder(paths::folder(&settings)), change.record.number);
+    if !is_here && !project.exists() {
+        let message = format!("change {number} was made in {}, which is no longer there", project.display());
+        return Err(Error::new(message).help(format!("`hookman diff {number}` still shows what it did")));
+    }
+    let workspace = if is_here { workspace.clone() } else { workspace.elsewhere(project, true)? };
     Ok(Target { workspace, scope, settings })
 }
 
@@ -83,9 +87,11 @@ fn undo_scope(plan: &mut Plan, change: &Change, files: &[&FileChange], target: &
     plan.note_kept(target, &used, "another hook or script uses it");
     // A line that git needs for a file that stays must stay too.
     let is_whole = exact && used.is_empty();
-    for &file in files.iter().filter(|file| file.role == Role::Git && (is_whole || file.after.is_none())) {
-        if plan.read(&file.path)? == file.after {
+    for &file in files.iter().filter(|file| file.role == Role::Git) {
+        if (is_whole || file.after.is_none()) && plan.read(&file.path)? == file.after {
             plan.put(target, &file.path, Role::Git, file.before.clone())?;
+        } else {
+            plan.restore_lines(target, file)?;
         }
     }
     Ok(())

@@ -57,7 +57,8 @@ impl Undo<'_> {
             let keys = listed_code(&kept, "and");
             self.plan.note(format!("That edit also changed {keys}. Only its changes to hooks are undone."));
         }
-        edit.save(self.plan)
+        let stays_deleted = self.current.is_none() && *edit.editor.value() == json!({});
+        if stays_deleted { Ok(()) } else { edit.save(self.plan) }
     }
 
     /// After a hand edit that broke the file: its last good text, with each other setting that was changed and

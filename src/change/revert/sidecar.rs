@@ -23,14 +23,20 @@ fn other_records(document: &Document) -> Option<Value> {
 
 impl Undo<'_> {
     pub(super) fn sidecar(&mut self) -> Result<()> {
-        if self.current == self.file.after {
+        let parse = |side| Sidecar::parse(&self.file.path, FileChange::bytes(side));
+        // What else an outside edit changed, such as `scripts_dir`, is not ours to take back.
+        let keeps_rest = self.change.record.is_outside()
+            && self.file.after.is_some()
+            && matches!((parse(&self.file.before), parse(&self.file.after)), (Ok(before), Ok(after))
+                if other_records(&before.1) != other_records(&after.1));
+        if self.current == self.file.after && !keeps_rest {
             return self.text();
         }
-        let parse = |side| Sidecar::parse(&self.file.path, FileChange::bytes(side));
         let (wanted, base, now) =
             (parse(&self.file.before)?, parse(&self.file.after)?, parse(&self.current)?);
         let disabled = self.merge_disabled(&base.0.disabled, &wanted.0.disabled, &now.0.disabled)?;
-        let [wanted_rest, base_rest, rest] = [&wanted.1, &base.1, &now.1].map(other_records);
+        let [wanted_rest, base_rest, rest] =
+            [if keeps_rest { &base.1 } else { &wanted.1 }, &base.1, &now.1].map(other_records);
         let merged = json::merge(base_rest.as_ref(), wanted_rest.as_ref(), rest.as_ref())
             .ok_or_else(|| self.conflict("a record", base.1.text(), now.1.text()))?;
         let mut merged = merged.filter(Value::is_object).unwrap_or_else(|| serde_json::json!({}));
