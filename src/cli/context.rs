@@ -1,18 +1,18 @@
 //! What every command is given, and the steps that several share.
 
-use std::{ffi::OsString, mem::ManuallyDrop, path::Path, sync::Arc};
+use std::{cell::RefCell, ffi::OsString, mem::ManuallyDrop, path::Path, sync::Arc};
 
 use super::{
     Exit,
     flags::{Global, Writing},
 };
 use crate::{
-    error::{Error, Result},
-    ops::{self, Proposal, selection::Selection},
-    settings::{Hook, Scope, Target, View, Workspace},
+    error::Result,
+    ops::{self, Proposal},
+    settings::{Scope, Target, View, Workspace},
     shell::quote,
     sys::disk::Disk,
-    text::shorten,
+    text::{listed, shorten},
     ui::Ui,
 };
 
@@ -21,13 +21,15 @@ pub struct Context<'a> {
     pub workspace: Arc<Workspace>,
     pub scope: Option<Scope>,
     arguments: &'a [OsString],
+    /// What the user chose in a picker, which the arguments do not tell.
+    pub(super) picked: RefCell<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(ui: &'a Ui, global: &Global, arguments: &'a [OsString]) -> Result<Self> {
         let workspace =
             Workspace::discover(global.directory.as_deref().unwrap_or(Path::new(".")), global.here)?;
-        Ok(Self { ui, workspace, scope: global.scope(), arguments })
+        Ok(Self { ui, workspace, scope: global.scope(), arguments, picked: RefCell::default() })
     }
 
     /// The process ends soon after, so freeing thousands of hooks one by one would be wasted time.
@@ -64,7 +66,11 @@ impl<'a> Context<'a> {
     pub fn command_line(&self) -> String {
         let words =
             self.arguments.iter().map(|argument| argument.to_string_lossy()).filter(|word| word != "--json");
-        shorten(&words.fold("hookman".to_owned(), |line, word| line + " " + &quote(&word)), 1000)
+        let line = shorten(&words.fold("hookman".to_owned(), |line, word| line + " " + &quote(&word)), 1000);
+        match &self.picked.borrow()[..] {
+            [] => line,
+            picked => format!("{line} (chose {})", listed(picked, "and")),
+        }
     }
 
     /// Plans, and writes unless it is a dry run. Returns the number of the change, if there was one.
@@ -89,44 +95,5 @@ impl<'a> Context<'a> {
     /// The same, for a command on existing hooks, which are loaded afresh under the lock.
     pub fn rewrite(&self, writing: Writing, propose: impl Fn(&View) -> Result<Proposal>) -> Result<Exit> {
         self.write(writing, || propose(&View::load(&self.workspace, &Disk::default())?))
-    }
-
-    /// On a terminal, asks which hooks are meant where the words leave that open.
-    pub fn pick(&self, mut selection: Selection, verb: &str) -> Result<Selection> {
-        if !self.ui.can_prompt() || selection.all && !selection.words.is_empty() {
-            return Ok(selection);
-        }
-        let view = self.view()?;
-        let mut choices: Vec<Vec<&Hook>> =
-            selection.words.iter().map(|word| selection.candidates(&view, word)).collect::<Result<_>>()?;
-        if choices.is_empty() {
-            choices.push(selection.eligible(&view));
-        }
-        let label = |hook: &&Hook| {
-            format!(
-                "{}  {}  {}  {}  {}",
-                hook.name(),
-                hook.event_name,
-                hook.scope(),
-                hook.id,
-                hook.matcher().unwrap_or_default()
-            )
-        };
-        let mut ids = Vec::new();
-        for hooks in choices {
-            let index = match hooks.len() {
-                0 => {
-                    return Err(Error::new(format!("there is no hook to {verb}"))
-                        .help("`hookman list` shows the hooks"));
-                }
-                1 if !selection.words.is_empty() => 0,
-                _ => self
-                    .ui
-                    .search(&format!("Hook to {verb}"), &hooks.iter().map(label).collect::<Vec<_>>())?,
-            };
-            ids.push(hooks[index].id.clone());
-        }
-        selection.words = ids;
-        Ok(selection)
     }
 }

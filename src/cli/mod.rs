@@ -12,6 +12,7 @@ mod list;
 mod log;
 mod man;
 mod new;
+mod picker;
 mod relocate;
 mod remove;
 mod revert;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{BOLD, CYAN, DIM, GREEN, RED, Ui, YELLOW};
+use super::{BOLD, CYAN, DIM, GREEN, RED, Ui, YELLOW, table::wrap};
 use crate::{
     change::{FileChange, Plan, Role, summary},
     ops::Proposal,
@@ -64,15 +64,23 @@ impl Ui {
         proposal.warnings.iter().for_each(|warning| self.warn(warning));
     }
 
+    /// On a terminal it breaks between words, and its lines align after the label.
+    fn plan_note(&self, note: &str) {
+        let (label, text) = ("note:", self.text(note));
+        let room = self.width.map_or(usize::MAX, |screen| screen.saturating_sub(label.len() + 1).max(30));
+        let text = wrap(&text, room).join(&format!("\n{:1$} ", "", label.len()));
+        self.line(format_args!("{} {text}", self.paint(CYAN.bold(), label)));
+    }
+
     /// What was done and what to do next. `number` is the change that was recorded, if any.
     pub fn outcome(&self, proposal: &Proposal, number: Option<u64>) {
         for note in &proposal.plan.notes {
-            self.line(format_args!("{} {}", self.paint(CYAN.bold(), "note:"), self.text(note)));
+            self.plan_note(note);
         }
         if number.is_none() && !proposal.plan.is_empty() {
             return self.line(self.paint(BOLD, "Dry run: nothing was written."));
         }
-        proposal.outcome.iter().for_each(|sentence| self.line(self.paint(BOLD, self.text(sentence))));
+        proposal.outcome.iter().for_each(|sentence| self.paragraph(0, BOLD, &self.text(sentence)));
         if number.is_none() && !proposal.outcome.is_empty() {
             self.line("Nothing changed.");
         }

@@ -27,3 +27,12 @@ fn each_command_offers_a_picker() {
     pick(&sandbox, &["remove"], "whoami", "Removed whoami");
     assert_eq!(commands(&sandbox, PROJECT), ["date"]);
 }
+
+#[test]
+fn namesakes_are_told_apart_by_their_commands_and_the_log_names_the_choice() {
+    let sandbox = Sandbox::new();
+    ["date -u", "date --iso"].iter().for_each(|command| add(&sandbox, command));
+    pick(&sandbox, &["remove", "date"], "--iso", "Removed date");
+    assert_eq!(commands(&sandbox, PROJECT), ["date -u"]);
+    assert_eq!(log(&sandbox)[0]["command"], "hookman remove date (chose Stop:date)");
+}
