@@ -28,7 +28,7 @@ pub fn guards(groups: impl IntoIterator<Item = Value>) -> Value {
 /// A skill, command or agent whose one handler starts on line 6.
 pub fn front_matter(name: &str) -> String {
     format!(
-        "---\ndescription: Use when: needed\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {name}\n---\nBody\n"
+        "---\nname: reviewer\ndescription: Use when: needed\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {name}\n---\nBody\n"
     )
 }
 

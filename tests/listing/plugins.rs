@@ -59,6 +59,8 @@ fn one_that_left_its_marketplace_shows_its_installed_hooks() {
     assert_ignored(&sandbox, "cached", "marketplace.json does not list it");
     sandbox.write("~/.claude/plugins/known_marketplaces.json", "{}");
     assert_ignored(&sandbox, "cached", "its marketplace is not in");
+    std::fs::remove_file(sandbox.path("~/.claude/plugins/known_marketplaces.json")).unwrap();
+    assert_ignored(&sandbox, "cached", "its marketplace is not in");
 }
 
 #[test]
@@ -68,6 +70,8 @@ fn a_bad_manifest_fails_it() {
     for (manifest, reason) in [
         (json!({}), "plugin.json:1: `name` is missing"),
         (json!({"name": "kit", "hooks": "more.json"}), "plugin.json:3: `hooks` is not a path from ./"),
+        (json!({"name": "kit", "agents": "./agents"}), "`agents` is not a path from ./ to a .md file"),
+        (json!({"name": "kit", "dependencies": ["base"]}), "needs base@market, which does not load"),
         (json!({"name": "kit", "hooks": bad_guard}), "plugin.json:7: `command` is missing"),
     ] {
         sandbox.write_json(MANIFEST, &manifest);

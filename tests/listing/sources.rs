@@ -34,11 +34,11 @@ fn each_hook_has_its_scope_file_and_line() {
     }
 
     let report = sandbox.json(&["list"]);
-    for (sources, state) in [(&settings[..], "active"), (&markdown[..], "conditional")] {
+    for (sources, line, state) in [(&settings[..], 6, "active"), (&markdown[..], 7, "conditional")] {
         for (name, scope, file) in sources {
             let hook = named(&report, name);
             let got = json!([hook["scope"], hook["file"], hook["line"], hook["state"]]);
-            assert_eq!(got, json!([scope, sandbox.path(file), 6, state]));
+            assert_eq!(got, json!([scope, sandbox.path(file), line, state]));
         }
     }
     assert_eq!(names(&sandbox.json(&["list", "--scope", "managed"])), ["m", "d"]);
@@ -115,6 +115,13 @@ fn a_users_skill_hides_the_projects_namesake() {
     sandbox.write(".claude/skills/deploy/SKILL.md", front_matter("s"));
     sandbox.write("~/.claude/skills/deploy/SKILL.md", "No hooks here.");
     assert_ignored(&sandbox, "s", "~/.claude/skills/deploy/SKILL.md has the same name");
+}
+
+#[test]
+fn an_agent_needs_a_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.claude/agents/reviewer.md", front_matter("a").replace("name:", "title:"));
+    assert_ignored(&sandbox, "a", "the agent has no `name`");
 }
 
 #[test]

@@ -2,11 +2,15 @@
 
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
-use super::{Finder, Found, Located, place};
+use super::{
+    Candidate, Finder, Found, Located,
+    manifest::{self, declared},
+    place,
+};
 use crate::{
     json::{Encoding, Node, Problem},
     protocol::{
-        shape::{self, ANY_OBJECT, Field, Shape, optional, required},
+        shape::{self, Field, Shape, optional},
         wiring::{Dialect, Fault, Flaw, Wiring},
     },
     settings::{Plugin, Scope, Source, front_matter, source::Loaded},
@@ -14,16 +18,6 @@ use crate::{
 };
 
 const HOOKS_FILE: &[Field] = &[optional("description", Shape::Text)];
-const MANIFEST: &[Field] = &[
-    required("name", Shape::Checked("a name without spaces", |name| !name.is_empty() && !name.contains(' '))),
-    optional("version", Shape::Text),
-];
-const DECLARED_HOOKS: Shape = Shape::Either(
-    &Shape::Checked("a path from ./ to a .json file", |path| {
-        path.starts_with("./") && path.ends_with(".json")
-    }),
-    &ANY_OBJECT,
-);
 /// The fields with which a marketplace's entry declares parts of a plugin.
 const COMPONENTS: [&str; 4] = ["hooks", "skills", "commands", "agents"];
 
@@ -42,15 +36,6 @@ pub fn hooks_file(source: Source) -> Loaded {
     loaded
 }
 
-/// The values of a manifest's field that takes one value or an array.
-fn declared<'a>(manifest: &'a Source, key: &str) -> &'a [Node] {
-    match manifest.document.get(key) {
-        Some(value) if value.is_array() => value.items(),
-        Some(value) => std::slice::from_ref(value),
-        None => &[],
-    }
-}
-
 impl Located<'_> {
     /// The paths that a field of the manifest names, as far as they stay inside the plugin.
     fn declared_paths(&self, key: &str) -> impl Iterator<Item = PathBuf> {
@@ -58,17 +43,6 @@ impl Located<'_> {
         relative
             .map(|path| paths::normalize(&self.root.join(path)))
             .filter(|path| path.starts_with(&self.root))
-    }
-
-    fn manifest_fault(&self) -> Option<String> {
-        let manifest = &self.manifest;
-        if let Some(error) = manifest.document.errors.first() {
-            return Some(format!("{} has {}", place(manifest, &error.span), error.message));
-        }
-        let in_hooks = || declared(manifest, "hooks").iter().find_map(|hooks| DECLARED_HOOKS.misfit(hooks));
-        let misfit = shape::misfits(manifest.document.root.as_ref()?, MANIFEST).next();
-        let misfit = misfit.or_else(|| Some(in_hooks()?.under("hooks")))?;
-        Some(format!("{}: {}", place(manifest, &misfit.span), misfit.message()))
     }
 
     /// With `"strict": false`, a marketplace's entry stands in for the manifest, and cannot add to one.
@@ -100,13 +74,13 @@ fn replace_events(file: &mut Loaded, replacements: &Node) {
 }
 
 impl Finder<'_> {
-    pub(super) fn read(&self, located: Located) -> Found {
+    pub(super) fn read(&self, located: Located) -> Candidate {
         let enabled = self.enabled_by(&located);
         let (id, root) = (located.id.clone(), located.root.clone());
         let plugin = Arc::new(Plugin { id, root, enabled_by: enabled.as_ref().ok().copied() });
         let mut files = self.hook_files(&located, &plugin);
         let failure = (located.obstacle.clone())
-            .or_else(|| located.manifest_fault())
+            .or_else(|| manifest::fault(&located.manifest))
             .or_else(|| located.conflict())
             .or_else(|| files.iter().find_map(guard_fault))
             .map(|cause| format!("the plugin {} does not load: {cause}", plugin.id));
@@ -116,7 +90,11 @@ impl Finder<'_> {
             located.declared_paths("skills"),
             self.disk,
         ));
-        Found { files, off: enabled.err().or(failure) }
+        let (needs, found) = (
+            manifest::dependencies(&located.manifest, &plugin.id),
+            Found { files, off: enabled.err().or(failure) },
+        );
+        Candidate { id: located.id, needs, found }
     }
 
     fn hook_files(&self, located: &Located, plugin: &Arc<Plugin>) -> Vec<Loaded> {

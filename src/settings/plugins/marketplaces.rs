@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Finder, Found, Listing, Located};
+use super::{Candidate, Finder, Listing, Located, manifest};
 use crate::{
     json::Node,
     settings::{Scope, Source, trust},
@@ -42,7 +42,7 @@ impl Marketplace {
 }
 
 impl Finder<'_> {
-    pub(super) fn marketplace_plugins(&self) -> Vec<Found> {
+    pub(super) fn marketplace_plugins(&self) -> Vec<Candidate> {
         let folder = self.workspace.config.join("plugins");
         let installed = self.open(&folder.join("installed_plugins.json"));
         let records = installed.document.get("plugins");
@@ -61,14 +61,19 @@ impl Finder<'_> {
         for (market, names) in names {
             let details = known.document.get(market).or_else(|| self.declared(market));
             let marketplace = self.marketplace(details);
-            let forgotten = (known.exists && details.is_none())
-                .then(|| format!("its marketplace is not in {}", known.shown()));
+            let unusable = match details {
+                Some(_) => {
+                    marketplace.as_ref().and_then(|marketplace| manifest::catalog_fault(&marketplace.catalog))
+                }
+                None => Some(format!("its marketplace is not in {}", known.shown())),
+            };
             let listings = marketplace.as_ref().map(Marketplace::listings).unwrap_or_default();
             for name in names {
                 let (id, listing) = (format!("{name}@{market}"), listings.get(name).copied());
-                let installs = records.and_then(|records| records.get(&id)).map_or(&[][..], Node::items);
+                // The first version of the file has one record for a plugin, and no array.
+                let installs = manifest::one_or_many(records.and_then(|records| records.get(&id)));
                 if let Some(mut plugin) = self.locate(id, marketplace.as_ref(), listing, installs) {
-                    plugin.obstacle = plugin.obstacle.or(forgotten.clone());
+                    plugin.obstacle = unusable.clone().or(plugin.obstacle);
                     found.push(self.read(plugin));
                 }
             }

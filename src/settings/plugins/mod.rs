@@ -1,10 +1,12 @@
 //! Finds the plugins that serve a project, and the hooks in them.
 
 mod contents;
+mod manifest;
 mod marketplaces;
 mod skills_dir;
 
 use std::{
+    collections::{HashMap, HashSet},
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -19,6 +21,13 @@ use crate::{json::Node, shell::quote, sys::disk::Disk};
 pub struct Found {
     pub files: Vec<Loaded>,
     pub off: Option<String>,
+}
+
+/// A plugin that has been read, but whose dependencies have not been looked at.
+struct Candidate {
+    id: String,
+    needs: Vec<String>,
+    found: Found,
 }
 
 /// A plugin whose folder is known.
@@ -50,9 +59,29 @@ struct Finder<'a> {
 
 pub fn load(workspace: &Arc<Workspace>, settings: &[Arc<Source>], disk: &Disk) -> Vec<Found> {
     let finder = Finder { workspace, settings, disk };
-    let mut found = finder.marketplace_plugins();
-    found.extend(finder.skills_dir_plugins());
-    found
+    let mut plugins = finder.marketplace_plugins();
+    plugins.extend(finder.skills_dir_plugins());
+    drop_dependents(&mut plugins);
+    plugins.into_iter().map(|plugin| plugin.found).collect()
+}
+
+/// Switches off each plugin that needs, even through others, one that does not load.
+fn drop_dependents(plugins: &mut [Candidate]) {
+    let mut dependents: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, plugin) in plugins.iter().enumerate() {
+        plugin.needs.iter().for_each(|id| dependents.entry(id.clone()).or_default().push(index));
+    }
+    let loaded: HashSet<&String> =
+        plugins.iter().filter(|plugin| plugin.found.off.is_none()).map(|plugin| &plugin.id).collect();
+    let needs = plugins.iter().flat_map(|plugin| &plugin.needs);
+    let mut missing: Vec<String> = needs.filter(|id| !loaded.contains(id)).cloned().collect();
+    while let Some(needed) = missing.pop() {
+        for index in dependents.remove(&needed).unwrap_or_default() {
+            let Candidate { id, found, .. } = &mut plugins[index];
+            found.off.get_or_insert_with(|| format!("the plugin {id} needs {needed}, which does not load"));
+            missing.push(id.clone());
+        }
+    }
 }
 
 /// "FILE:LINE".

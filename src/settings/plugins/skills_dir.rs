@@ -2,7 +2,7 @@
 
 use std::{cell::LazyCell, collections::HashMap, path::PathBuf};
 
-use super::{Finder, Found, Located};
+use super::{Candidate, Finder, Located};
 use crate::{
     json::Node,
     settings::{Plugin, trust},
@@ -18,7 +18,7 @@ impl Plugin {
 }
 
 impl Finder<'_> {
-    pub(super) fn skills_dir_plugins(&self) -> Vec<Found> {
+    pub(super) fn skills_dir_plugins(&self) -> Vec<Candidate> {
         let workspace = self.workspace;
         let mut folders = paths::entries(&workspace.config.join("skills"));
         let of_user = folders.len();
