@@ -46,19 +46,27 @@ fn style(tool: &str) -> Option<Style> {
     }
 }
 
+/// Whether the pattern asks only for a program's name, as `git *` and `git:*` do.
+fn names_a_program(pattern: &str) -> bool {
+    let before_star = || {
+        let name = pattern.strip_suffix(" *").or(pattern.strip_suffix('*'));
+        name.filter(|name| !name.is_empty() && !name.contains('*'))
+    };
+    pattern.strip_suffix(":*").or_else(before_star).is_some_and(|name| !name.contains(char::is_whitespace))
+}
+
 fn command_fit(pattern: &str, command: &str, home: &Path) -> Fit {
-    let name = [" *", ":*", "*"].iter().find_map(|ending| pattern.strip_suffix(ending));
-    let names_a_program = name.is_some_and(|name| !name.is_empty() && !name.contains([' ', '*']));
-    let pattern = collapse_blanks(pattern);
-    let fits = |candidate: &String| match pattern.strip_suffix(":*") {
+    let collapsed = collapse_blanks(pattern);
+    let prefix = collapsed.strip_suffix(":*").filter(|_| pattern.trim() == pattern);
+    let fits = |candidate: &String| match prefix {
         Some(prefix) => {
             candidate.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
         }
-        None => wildcard::matches(&pattern, candidate),
+        None => wildcard::matches(&collapsed, candidate),
     };
     let candidates = match analyse(command, &home.to_string_lossy()) {
         Analysis::Commands(candidates) => candidates,
-        Analysis::Names(names) if names_a_program => names,
+        Analysis::Names(names) if names_a_program(pattern) => names,
         Analysis::Names(_) | Analysis::Opaque => return Fit::Unsure,
     };
     if candidates.iter().any(fits) { Fit::Yes } else { Fit::No }
@@ -71,8 +79,10 @@ impl<'a> Condition<'a> {
             Some((tool, rest)) => (tool, rest.strip_suffix(')')?),
             None => (text, ""),
         };
+        let closing_is_escaped = (pattern.len() - pattern.trim_end_matches('\\').len()) % 2 == 1;
         let pattern = Some(pattern).filter(|pattern| !matches!(*pattern, "" | "*"));
-        tools::could_be_name(tool).then(|| Self { tool: tools::canonical(tool), pattern })
+        (tools::could_be_name(tool) && !closing_is_escaped)
+            .then(|| Self { tool: tools::canonical(tool), pattern })
     }
 
     /// Whether it has a pattern, on a tool for which the client matches none.

@@ -2,7 +2,8 @@
 
 use super::{
     Event,
-    shape::{self, ANY_OBJECT, Field, Misfit, Shape::*, TEXTS, optional, required},
+    shape::{self, ANY_OBJECT, Field, Misfit, Shape, Shape::*, TEXTS, optional, required},
+    url::is_url,
 };
 use crate::json::Node;
 
@@ -17,6 +18,7 @@ pub enum Kind {
 
 const KINDS: [Kind; 5] = [Kind::Command, Kind::Http, Kind::Prompt, Kind::Agent, Kind::McpTool];
 const KIND_NAMES: &[&str] = &["command", "http", "prompt", "agent", "mcp_tool"];
+const SOME_TEXT: Shape = Checked("a string with text in it", |text| !text.is_empty());
 const ON_FAILURE: Field = optional("onFailure", OneOf(&["continue", "block"]));
 const COMMON: &[Field] = &[
     required("type", OneOf(KIND_NAMES)),
@@ -44,11 +46,8 @@ impl Kind {
                         optional("shell", OneOf(&["bash", "powershell"])),
                         optional("async", Bool),
                         optional("asyncRewake", Bool),
-                        optional(
-                            "rewakeMessage",
-                            Checked("a string with text in it", |text| !text.is_empty()),
-                        ),
-                        optional("rewakeSummary", Text),
+                        optional("rewakeMessage", SOME_TEXT),
+                        optional("rewakeSummary", SOME_TEXT),
                         ON_FAILURE,
                     ]
                 }
@@ -84,25 +83,6 @@ impl Kind {
     pub fn field_names(self) -> impl Iterator<Item = &'static str> {
         COMMON.iter().chain(self.fields()).map(|field| field.name)
     }
-}
-
-/// Whether JavaScript's `new URL` takes it, as far as the scheme, host and port decide.
-fn is_url(text: &str) -> bool {
-    let Some((scheme, rest)) = text.trim().split_once(':') else { return false };
-    if !scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        || scheme.contains(|c: char| !c.is_ascii_alphanumeric() && !"+.-".contains(c))
-    {
-        return false;
-    }
-    if !["http", "https", "ws", "wss", "ftp"].iter().any(|special| scheme.eq_ignore_ascii_case(special)) {
-        return true;
-    }
-    let authority = rest.trim_start_matches('/').split(['/', '?', '#']).next().unwrap_or_default();
-    let address = authority.rsplit('@').next().unwrap_or_default();
-    let (host, port) = address.rsplit_once(':').filter(|_| !address.ends_with(']')).unwrap_or((address, ""));
-    !host.is_empty()
-        && !host.contains([' ', '<', '>', '^', '|'])
-        && (port.is_empty() || port.parse::<u16>().is_ok())
 }
 
 /// A handler as written, valid or not.

@@ -55,11 +55,18 @@ impl<'a> Matcher<'a> {
         })
     }
 
+    /// A regex that says what to leave out, and does not name Bash, is taken at its word about Monitor.
+    fn is_exclusion(&self) -> bool {
+        let Self::Regex(source, _) = self else { return false };
+        (source.contains("(?!") || source.contains("[^")) && !source.contains("Bash")
+    }
+
     /// The values that it matches, in their order.
     pub fn select<'v>(&self, event: &Event, values: &[&'v str]) -> Result<Vec<&'v str>, Runaway> {
+        let sees_monitor_as_bash = event.guard && !self.is_exclusion();
         let spell = |value: &'v str| -> Vec<&'v str> {
             match event.subject {
-                Subject::Tool => tools::matched_as(value, event.guard).collect(),
+                Subject::Tool => tools::matched_as(value, sees_monitor_as_bash).collect(),
                 Subject::Open("file_path", _) => value.rsplit('/').take(1).collect(),
                 _ => vec![value],
             }

@@ -15,6 +15,7 @@ mod setting_types;
 pub mod shape;
 mod stray;
 pub mod tools;
+mod url;
 pub mod verdict;
 mod wildcard;
 pub mod wiring;

@@ -41,6 +41,8 @@ fn segment_to_regex(segment: &str) -> String {
         let (piece, length) = match (c, class_end) {
             // Neither `!` nor `^` negates a class.
             (_, Some(end)) => (rest[..=end].replacen("[^", "[\\^", 1), end + 1),
+            // A class that is left open matches nothing.
+            ('[', None) => ("[]".into(), 1),
             ('*', _) => ("[^/]*".into(), rest.len() - rest.trim_start_matches('*').len()),
             ('?', _) => ("[^/]".into(), 1),
             ('\\', _) if rest.len() > 1 => {
@@ -56,18 +58,22 @@ fn segment_to_regex(segment: &str) -> String {
 }
 
 pub fn matches(pattern: &str, file: &str, folders: &Folders) -> bool {
-    let pattern = pattern.trim();
+    let file = file.trim();
     let file = file.strip_prefix("~/").map_or_else(|| folders.cwd.join(file), |rest| folders.home.join(rest));
     let file = paths::normalize(&file);
     // A pattern that starts with a star is also tried as a plain wildcard over the whole path.
-    if pattern.starts_with('*') && wildcard::matches(pattern, &platform::shell_path(&file)) {
+    if pattern.trim().starts_with('*') && wildcard::matches(pattern.trim(), &platform::shell_path(&file)) {
         return true;
     }
-    let (base, glob, tied) = anchor(pattern, folders);
+    // As in gitignore, these start a comment and an exception.
+    if pattern.starts_with(['#', '!']) {
+        return false;
+    }
+    let (base, glob, tied) = anchor(pattern.trim_end(), folders);
     let Some(inside) = file.strip_prefix(base).ok().filter(|_| glob.len() <= LONGEST_GLOB) else {
         return false;
     };
-    Pattern::new(&to_regex(glob.strip_suffix("/**").unwrap_or(glob), tied), "i")
+    Pattern::new(&to_regex(glob.strip_suffix("/**").or(glob.strip_suffix("/**/")).unwrap_or(glob), tied), "i")
         .is_ok_and(|regex| regex.test_each(&[&platform::shell_path(inside)]).is_ok_and(|hits| hits[0]))
 }
 

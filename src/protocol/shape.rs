@@ -73,7 +73,14 @@ impl Shape {
             Self::Checked(_, test) => node.as_str().is_some_and(test),
             Self::Number(_, test) => node.as_number().is_some_and(test),
             Self::OneOf(values) => node.as_str().is_some_and(|text| values.contains(&text)),
-            Self::Either(first, second) => first.misfit(node).is_none() || second.misfit(node).is_none(),
+            Self::Either(first, second) => {
+                // A fault further inside says more than that neither shape fits.
+                let mut misfits = [first.misfit(node)?, second.misfit(node)?].into_iter();
+                if let Some(inner) = misfits.find(|misfit| !misfit.path.is_empty()) {
+                    return Some(inner);
+                }
+                false
+            }
             Self::ArrayOf(shape) if node.is_array() => {
                 return node
                     .items()

@@ -32,7 +32,7 @@ pub fn is_guard_key(member: &Member) -> bool {
 fn group_key(object: &Node) -> Option<&Member> {
     let hooks = object.member("hooks")?;
     let single =
-        hooks.value.is_object() && (hooks.value.get("type").is_some() || object.get("matcher").is_some());
+        hooks.value.is_object() && (hooks.value.text("type").is_some() || object.get("matcher").is_some());
     (single || !hooks.value.items().is_empty()).then_some(hooks)
 }
 
@@ -42,11 +42,12 @@ pub fn in_setting(setting: &Member) -> Option<&Member> {
     let found = search.member(setting)?;
     // The client first drops whatever is not a string from its lists of permission rules.
     let is_rule_list = |inner: &Member| matches!(&*inner.key, "allow" | "deny" | "ask");
-    let holds_hooks =
-        |inner: &Member| is_guard_key(inner) || &*inner.key == "hooks" || search.member(inner).is_some();
+    let holds_hooks = |inner: &Member| is_guard_key(inner) || search.member(inner).is_some();
     let mut inner = setting.value.members();
-    (&*setting.key != "permissions" || inner.any(|inner| !is_rule_list(inner) && holds_hooks(inner)))
-        .then_some(found)
+    (&*setting.key != "permissions"
+        || group_key(&setting.value).is_some()
+        || inner.any(|inner| !is_rule_list(inner) && holds_hooks(inner)))
+    .then_some(found)
 }
 
 impl Search {

@@ -14,8 +14,13 @@ pub fn pieces(pattern: &str) -> Vec<String> {
     done
 }
 
-/// A pattern whose only star is a final ` *` also fits the text before that.
+/// `/**/` also stands for a single slash.
 pub fn matches(pattern: &str, text: &str) -> bool {
+    fits(pattern, text) || pattern.contains("/**/") && fits(&pattern.replace("/**/", "/"), text)
+}
+
+/// A pattern whose only star is a final ` *` also fits the text before that.
+fn fits(pattern: &str, text: &str) -> bool {
     match &pieces(pattern)[..] {
         [start, end] if end.is_empty() && start.strip_suffix(' ') == Some(text) => true,
         [first, middle @ .., last] => text

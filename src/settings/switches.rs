@@ -104,7 +104,8 @@ fn plugins_only(sources: &[Arc<Source>]) -> Option<Switch> {
 fn reduced_mode(sources: &[Arc<Source>], key: &'static str) -> Option<Switch> {
     let mut envs = settings(sources, Scope::Managed, "env").chain(settings(sources, Scope::User, "env"));
     let variable = envs.find_map(|env| Some(Setting { key, value: env.value.get(key)?, ..env }))?;
-    let value = variable.value;
+    // JavaScript makes text of `["1"]` as it does of `1`.
+    let value = if let [only] = variable.value.items() { only } else { variable.value };
     let text = value.as_str().map_or_else(|| value.to_value().to_string(), str::to_lowercase);
     matches!(text.trim(), "1" | "true" | "yes" | "on").then(|| variable.stops(Stops::Unmanaged))
 }

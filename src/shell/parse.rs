@@ -46,25 +46,19 @@ impl Walk<'_> {
 
     fn program(&mut self, text: &str) -> Option<()> {
         let program = Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program().ok()?;
-        self.items(
-            &program.complete_commands.iter().flat_map(|list| &list.0).collect::<Vec<_>>(),
-            self.nested,
-        )
+        self.items(program.complete_commands.iter().flat_map(|list| &list.0))
     }
 
     fn list(&mut self, list: &ast::CompoundList) -> Option<()> {
-        self.items(&list.0.iter().collect::<Vec<_>>(), false)
+        self.items(list.0.iter())
     }
 
-    fn items(&mut self, items: &[&ast::CompoundListItem], in_subshell: bool) -> Option<()> {
+    fn items<'i>(&mut self, items: impl Iterator<Item = &'i ast::CompoundListItem>) -> Option<()> {
         let conditional = self.conditional;
         let mut previous = 0..0;
-        for (index, ast::CompoundListItem(chain, _)) in items.iter().enumerate() {
+        for (index, ast::CompoundListItem(chain, _)) in items.enumerate() {
             if index > 0 {
                 self.note(Feature::Compound);
-                if in_subshell {
-                    self.note(Feature::SequenceInSubshell);
-                }
             }
             let rest = chain.additional.iter().map(|link| match link {
                 ast::AndOr::And(pipeline) => (pipeline, false),
@@ -157,9 +151,7 @@ impl Walk<'_> {
                 self.note(Feature::BraceGroup);
                 self.list(&group.list)?;
             }
-            CompoundCommand::Subshell(subshell) => {
-                self.items(&subshell.list.0.iter().collect::<Vec<_>>(), true)?
-            }
+            CompoundCommand::Subshell(subshell) => self.list(&subshell.list)?,
             CompoundCommand::ForClause(clause) => {
                 self.script.defined.push(clause.variable_name.clone());
                 clause.values.iter().flatten().try_for_each(|value| self.other_word(value))?;

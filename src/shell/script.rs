@@ -1,4 +1,4 @@
-use super::{Word, parse, plain};
+use super::{Piece, Word, parse, plain};
 
 /// A parsed command line or script, flattened.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -46,7 +46,6 @@ pub enum Feature {
     Case,
     Function,
     ExpandingHereDocument,
-    SequenceInSubshell,
     DoubleBracket,
     HereString,
     ProcessSubstitution,
@@ -86,6 +85,14 @@ impl Script {
 
     pub fn words(&self) -> impl Iterator<Item = &Word> {
         self.commands.iter().flat_map(Simple::all_words).chain(&self.other_words)
+    }
+
+    /// The text inside each `$(…)` and pair of backticks, at any depth.
+    pub fn substitutions(&self) -> impl Iterator<Item = &str> {
+        self.words().flat_map(|word| &word.parts).filter_map(|part| match &part.piece {
+            Piece::Substitution(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// The first thing in it that bash has and POSIX sh lacks.

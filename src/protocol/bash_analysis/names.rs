@@ -1,6 +1,6 @@
 //! The client's second try: only the names of the programs.
 
-use super::{has_live_braces, is_odd};
+use super::words::{has_live_braces, is_odd};
 use crate::shell::{self, Part, Piece, Quoting, Script, Simple, Word, wrappers};
 
 /// Beside wrappers and interpreters, the programs whose arguments may be code.
@@ -24,7 +24,7 @@ fn runs_code(program: &str) -> bool {
 /// The program of a command whose arguments cannot start another.
 fn plain_name(command: &Simple) -> Option<String> {
     let (first, arguments) = command.words.split_first()?;
-    let name = first.literal().filter(|name| *name == first.raw && !runs_code(name))?;
+    let name = first.literal().filter(|name| *name == first.raw && name != "[" && !runs_code(name))?;
     // The client stops checking for braces at the first expansion.
     let mut checked = command.words.iter().take_while(|word| word.literal().is_some());
     let is_plain = command.assignments.is_empty() && arguments.iter().all(is_plain_argument);

@@ -28,7 +28,9 @@ impl Wiring {
             match Event::exact(&member.key) {
                 _ if &*member.key == "hooks" => self.events(&member.value, dropped),
                 _ if member.overridden => {}
-                Some(event) if !member.value.is_vacant() => self.event_outside(member, event, strict),
+                Some(event) if !member.value.is_vacant() || is_guard_key(member) => {
+                    self.event_outside(member, event, strict)
+                }
                 _ => self.stray(stray::in_setting(member), &member.key, strict),
             }
         }
@@ -43,8 +45,7 @@ impl Wiring {
         if !map.is_object() && !map.is_vacant() && dropped.is_none() {
             let message = format!("`hooks` is {}, not an object of events", map.type_name());
             let voids = map.items().iter().any(|item| {
-                item.get("hooks").or(item.get("type")).is_some()
-                    || Search { groups: true, inside_hooks: true }.value(item).is_some()
+                item.is_object() || Search { groups: true, inside_hooks: true }.value(item).is_some()
             });
             let dropped = Some(self.fault(Flaw::HooksNotAMap, message, &map.span, voids));
             for item in map.items().iter().filter(|item| item.is_object()) {
