@@ -1,6 +1,6 @@
 //! Fields that are valid, but do not do what they seem to.
 
-use super::{Rule, Severity, rules::*, script_file::refuses, site::Site};
+use super::{Rule, Severity, rules::*, site::Site};
 use crate::{
     json::Member,
     protocol::handler::Kind,
@@ -53,6 +53,9 @@ fn field(site: &mut Site, member: &Member, kind: Kind, has_group: bool, on_handl
         (true, "async" | "onFailure") => format!("a `{}` handler has no `{key}`", kind.name()),
         (true, "timeout_ms" | "timeoutMs") => "write `timeout`, in seconds".into(),
         (true, "env" | "cwd") => "set that in the command".into(),
+        (_, "condition" | "conditions" | "when" | "filter" | "paths" | "file_paths" | "glob") => {
+            "narrow a hook with the handler's `if`, such as `Bash(git *)` or `Edit(*.ts)`".into()
+        }
         (false, "tool" | "tools" | "match" | "pattern") => "write `matcher`".into(),
         _ => match if on_handler { closest(key, kind.field_names()) } else { closest(key, ["matcher"]) } {
             Some(meant) if key.len() > 3 && key.starts_with(char::is_alphabetic) => {
@@ -97,10 +100,7 @@ fn async_guard(site: &mut Site) {
     if !site.event.guard || handler.0.flag("async") != Some(true) || handler.rewakes() {
         return;
     }
-    if handler.blocks_on_failure()
-        || site.inline_code().any(refuses)
-        || site.scripts.iter().any(|(_, file)| file.refuses())
-    {
+    if handler.blocks_on_failure() || site.can_refuse() {
         let finding = ASYNC_GUARD.at(site.field("async"), "an `async` hook cannot refuse anything");
         site.report(
             finding

@@ -1,8 +1,8 @@
 //! The loader's faults, as findings.
 
-use serde_json::{Value, json};
+use std::ops::Range;
 
-use super::{Finding, Fix, Rule, Severity, rules::*, site::set_text};
+use super::{Finding, Fix, Rule, Severity, misplaced, rules::*, site::set_text};
 use crate::{
     json::{self, Member, Node, Problem},
     protocol::{
@@ -17,8 +17,15 @@ use crate::{
 const SHAPE: &str =
     r#"the shape is "hooks": {"EVENT": [{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}]}"#;
 
-pub fn findings(source: &Source) -> Vec<Finding> {
-    source.faults.iter().filter_map(|fault| finding(source, fault)).collect()
+pub fn findings(source: &Source) -> impl Iterator<Item = Finding> {
+    let misplaced = misplaced::keys(source);
+    // To the client they are parked hooks, but the user meant them to run.
+    let is_explained = |fault: &Fault, spans: &[Range<usize>]| {
+        matches!(fault.flaw, Flaw::Stray) && spans.iter().any(|span| span.contains(&fault.span.start))
+    };
+    let (spans, explained): (Vec<_>, Vec<_>) = misplaced.into_iter().unzip();
+    let faults = source.faults.iter().filter(move |fault| !is_explained(fault, &spans));
+    faults.filter_map(|fault| finding(source, fault)).chain(explained)
 }
 
 fn effect(source: &Source, fault: &Fault) -> String {
@@ -76,11 +83,11 @@ pub fn finding(source: &Source, fault: &Fault) -> Option<Finding> {
         }
         Flaw::UnknownEvent(member) => unknown_event(at(UNKNOWN_EVENT), source, member, fault.voids)?,
         Flaw::NotAnArray(path) => {
-            let fix = value_at(source, path).filter(Value::is_object).map(|inner| set(path, json!([inner])));
+            let fix = is_object_at(source, path).then(|| Fix::WrapInArray(in_hooks(path)));
             at(MISSING_WRAPPER).help("wrap it in an array: [ … ]").fix(fix)
         }
         Flaw::BareHandler(path) => {
-            let fix = value_at(source, path).and_then(wrapped).map(|group| set(path, group));
+            let fix = is_object_at(source, path).then(|| Fix::WrapHandler(in_hooks(path)));
             at(MISSING_WRAPPER)
                 .help(r#"wrap it: {"hooks": [ … ]}, with any `matcher` beside `hooks`"#)
                 .fix(fix)
@@ -119,6 +126,9 @@ fn syntax(finding: Finding, source: &Source, problem: Problem) -> Finding {
         Problem::TrailingComma => finding.help("delete the comma").fix(deletions()),
         Problem::Encoding => finding.help("save the file as UTF-8, without a byte order mark"),
         Problem::TooDeep => finding.help("flatten that value"),
+        Problem::Other if source.document.text().contains("\n<<<<<<< ") => {
+            finding.help("resolve the merge conflict, and delete git's markers")
+        }
         Problem::Other => finding.help("correct the JSON at this place"),
     }
 }
@@ -175,29 +185,17 @@ fn unknown_event(finding: Finding, source: &Source, member: &Member, voids: bool
     })
 }
 
-fn value_at(source: &Source, path: &[String]) -> Option<Value> {
-    let step = |node: &'_ Node, token: &String| {
-        node.get(token).or_else(|| node.items().get(token.parse::<usize>().ok()?)).cloned()
-    };
-    path.iter()
-        .try_fold(source.document.get("hooks")?.clone(), |node, token| step(&node, token))
-        .map(|node| node.to_value())
+fn is_object_at(source: &Source, path: &[String]) -> bool {
+    let found = source.document.get("hooks").and_then(|hooks| {
+        path.iter().try_fold(hooks, |node, token| {
+            node.get(token).or_else(|| node.items().get(token.parse::<usize>().ok()?))
+        })
+    });
+    found.is_some_and(Node::is_object)
 }
 
-fn set(path: &[String], value: Value) -> Fix {
-    Fix::Set(vec![([&["hooks".to_owned()], path].concat(), value)])
-}
-
-/// The group that a bare handler stands for.
-fn wrapped(mut handler: Value) -> Option<Value> {
-    let matcher = handler.as_object_mut()?.shift_remove("matcher");
-    Some(
-        matcher
-            .map(|matcher| ("matcher", matcher))
-            .into_iter()
-            .chain([("hooks", json!([handler]))])
-            .collect(),
-    )
+fn in_hooks(path: &[String]) -> Vec<String> {
+    [&["hooks".to_owned()], path].concat()
 }
 
 /// The value without its quotes, or in the right case, if that makes it fit.

@@ -1,9 +1,12 @@
-use std::{ops::Range, path::PathBuf};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde::Serialize;
-use serde_json::Value;
 
-use crate::text::Excerpt;
+use crate::text::{Excerpt, Lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,8 +33,10 @@ pub struct Rule {
 pub enum Fix {
     /// Replaces spans of the file's text.
     Text(Vec<(Range<usize>, String)>),
-    /// Sets the values at these paths.
-    Set(Vec<(Vec<String>, Value)>),
+    /// Makes the handler at this path a group of its own.
+    WrapHandler(Vec<String>),
+    /// Puts the value at this path into an array.
+    WrapInArray(Vec<String>),
     /// Moves the groups at this path to the end of an event's.
     MoveGroups(Vec<String>, &'static str),
     MakeExecutable(PathBuf),
@@ -50,6 +55,15 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// The file at fault, where several hooks may share it.
     pub script: Option<PathBuf>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Cause(&'static str, Severity, Place);
+
+#[derive(PartialEq, Eq, Hash)]
+enum Place {
+    Script(Box<Path>),
+    Span(*const Lines, usize),
 }
 
 impl Severity {
@@ -110,12 +124,13 @@ impl Finding {
             .map_or_else(|| self.message.clone(), |effect| format!("{}; {effect}", self.message))
     }
 
-    /// Equal for findings that have one cause.
-    pub(super) fn cause(&self) -> (&'static str, Severity, PathBuf, usize) {
-        match &self.script {
-            Some(script) => (self.rule.name, self.severity, script.clone(), 0),
-            None => (self.rule.name, self.severity, self.excerpt.path.clone(), self.excerpt.span.start),
-        }
+    /// Equal for findings that have one cause. The text of a file stands for it, which saves copying its path.
+    pub(super) fn cause(&self) -> Cause {
+        let place = match &self.script {
+            Some(script) => Place::Script(script.as_path().into()),
+            None => Place::Span(Arc::as_ptr(&self.excerpt.lines), self.excerpt.span.start),
+        };
+        Cause(self.rule.name, self.severity, place)
     }
 }
 

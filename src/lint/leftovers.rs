@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Finding, Machine, rules::*};
+use super::{Finding, Machine, Severity, rules::*};
 use crate::{
     json::{Document, Member, Node},
     protocol::Event,
@@ -23,6 +23,21 @@ const NEVER_READ: &[&str] = &[
     "setting.json",
     "config.json",
     "local.settings.json",
+    "hooks/settings.json",
+];
+/// These may be there for another purpose, so they are read only when the client loads no hook at all.
+const FURTHER_AFIELD: &[&str] = &[
+    "Settings.json",
+    "settings.json.txt",
+    "settings.json5",
+    "settings-local.json",
+    "settings_local.json",
+    "claude.json",
+    ".claude/settings.json",
+    "../.claude.json",
+    "../.mcp.json",
+    "../settings.json",
+    "../.config/claude/settings.json",
 ];
 
 pub fn check(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
@@ -40,17 +55,19 @@ pub fn check(machine: &Machine, scope: Option<Scope>) -> Vec<Finding> {
 fn unread_files(machine: &Machine, target: &Target) -> Vec<Finding> {
     let (view, folder) = (machine.view, paths::folder(&target.settings));
     let local = (target.scope == Scope::User).then_some("settings.local.json");
-    let candidates = NEVER_READ.iter().copied().chain(local).map(|name| folder.join(name));
     let wired = || view.source(&target.settings)?.document.get("hooks").map(Node::to_value);
-    candidates
-        .filter(|path| path.exists() && view.source(path).is_none())
-        .map(|path| Source::open(&view.workspace, target.scope, &path, machine.disk))
+    let in_file = |name: &str| {
+        let path = paths::normalize(&folder.join(name));
+        let is_unloaded = path.exists() && view.source(&path).is_none();
+        let source = is_unloaded.then(|| Source::open(&view.workspace, target.scope, &path, machine.disk))?;
         // Some people generate their settings from such a file.
-        .filter(|source| {
-            wired().is_none_or(|wired| source.document.get("hooks").is_none_or(|own| !own.equals(&wired)))
-        })
-        .filter_map(|source| unread(&source, folder))
-        .collect()
+        let is_copy =
+            wired().zip(source.document.get("hooks")).is_some_and(|(wired, own)| own.equals(&wired));
+        unread(&source, folder).filter(|_| !is_copy)
+    };
+    let further = FURTHER_AFIELD.iter().copied().filter(|_| view.hooks.is_empty()).filter_map(in_file);
+    let likely = NEVER_READ.iter().copied().chain(local).filter_map(in_file);
+    likely.chain(further.map(|finding| finding.severity(Severity::Warning))).collect()
 }
 
 /// The finding about a file that `check` was given by name, if it lies where the client never looks.
@@ -67,7 +84,10 @@ fn unread(source: &Source, folder: &Path) -> Option<Finding> {
     let key = source.document.root.as_ref()?.members().find(holds_hooks)?;
     let when = if source.path.ends_with("settings.local.json") { " outside your home folder" } else { "" };
     let finding = UNREAD_FILE
-        .at(source.excerpt(&key.key_span), format!("Claude Code never reads {}{when}", source.shown()))
+        .at(
+            source.excerpt(&key.key_span),
+            format!("Claude Code never reads hooks from {}{when}", source.shown()),
+        )
         .effect("the hooks in it never run")
         .help(format!("move them into {}", source.workspace.show(&folder.join("settings.json"))));
     (!folder.join(".claude-plugin").exists()).then_some(finding)

@@ -23,6 +23,7 @@ pub fn check(site: &mut Site, script: &Script) {
             relative_script(site, script, call);
         }
         relative_folder(site, script);
+        relative_text(site, script);
     }
     if site.is_shared() {
         home_path(site, script);
@@ -86,6 +87,26 @@ fn relative_folder(site: &mut Site, script: &Script) {
     if let Some(word) = word {
         let finding = RELATIVE_PATH.at(site.words(&word.raw), format!("`{}` is a relative path", word.raw));
         site.report(finding.effect(BREAKS).help("start it with \"$CLAUDE_PROJECT_DIR\""));
+    }
+}
+
+/// As in `cat NOTES.md`, which is how many hooks give Claude a text.
+fn relative_text(site: &mut Site, script: &Script) {
+    let project = &site.hook.source.workspace.project;
+    let before_cd = script.commands.iter().take_while(|simple| !matches!(simple.name(), "cd" | "pushd"));
+    let mut operands =
+        before_cd.filter(|simple| simple.name() == "cat").flat_map(|simple| &simple.words[1..]);
+    let in_project = |path: &String| !path.starts_with('/') && project.join(path).is_file();
+    let Some((word, path)) = operands.find_map(|word| Some((word, word.literal().filter(in_project)?)))
+    else {
+        return;
+    };
+    if site.hook.scope() == Scope::Project && site.machine.knows_project {
+        let right = format!("\"$CLAUDE_PROJECT_DIR\"/{}", quote(path.trim_start_matches("./")));
+        let finding = RELATIVE_PATH.at(site.words(&word.raw), format!("`{path}` is a relative path"));
+        site.report(
+            finding.effect(BREAKS).help(format!("write {right}")).fix(anchored(site, script, word, &right)),
+        );
     }
 }
 

@@ -1,15 +1,19 @@
 //! Matchers, `if` rules and handler types.
 
+use serde_json::Value;
+
 use super::{
     Fix, Severity,
+    code::has_any,
     rules::*,
     site::{Site, set_text},
 };
 use crate::{
-    json::{Node, pointer},
+    json::Node,
     protocol::{
         condition::Condition,
         event::Subject,
+        matcher::Matcher,
         reach::{Cause, DeadEnd, Reach},
         tools,
     },
@@ -17,10 +21,14 @@ use crate::{
 
 pub fn check(site: &mut Site) {
     dead_ends(site);
+    if site.findings.is_empty() {
+        regex_in_condition(site);
+    }
     let Some(matcher) = site.hook.group.get("matcher") else { return };
     ignored_matcher(site, matcher);
     if site.findings.is_empty() && site.event.subject == Subject::Tool {
         rule_among_names(site, matcher);
+        lost_alternative(site, matcher);
     }
 }
 
@@ -100,22 +108,66 @@ fn rule_among_names(site: &mut Site, matcher: &Node) {
     }
 }
 
+/// As in `bash|Edit.*`, where the regex does match, but not the tool that it spells in the wrong case.
+fn lost_alternative(site: &mut Site, matcher: &Node) {
+    let Some(text) = matcher.as_str().filter(|text| text.contains('|')) else { return };
+    let regex @ Matcher::Regex(..) = Matcher::new(site.event, Some(text)) else { return };
+    let lost = text.split('|').find_map(|part| {
+        let written = part.trim_matches(['(', ')', '^', '$']);
+        let tool = tools::NAMES.iter().find(|name| name.eq_ignore_ascii_case(written.trim()))?;
+        let is_lost = *tool != written && regex.matches(site.event, tool).is_ok_and(|matches| !matches);
+        is_lost.then_some((written, tool))
+    });
+    if let Some((written, tool)) = lost {
+        let message = format!("in a regex, `{written}` does not match {tool}: case and spaces count");
+        let finding = UNKNOWN_TOOL.at(site.span(&matcher.span), message).severity(Severity::Warning);
+        site.report(
+            finding
+                .effect("Claude Code runs the hook only for the other names")
+                .help(format!("write `{tool}`")),
+        );
+    }
+}
+
+/// As in `Bash(^git (push|commit).*)`.
+fn regex_in_condition(site: &mut Site) {
+    let Some(rule) = site.hook.handler.condition().and_then(Condition::parse) else { return };
+    let Some(pattern) = rule.pattern.filter(|_| rule.tool == "Bash") else { return };
+    let is_regex = pattern.starts_with('^')
+        || has_any(pattern, &["\\s", "\\b", "*|"])
+        // `git add .*` means the dot.
+        || pattern.contains(".*") && !pattern.ends_with("add .*");
+    if is_regex {
+        let message = "the pattern in `if` looks like a regex, but only `*` is special there";
+        let finding = IF_SYNTAX.at(site.field("if"), message).severity(Severity::Warning);
+        site.report(
+            finding.effect("Claude Code runs the hook only for a command with those very characters").help(
+                "write `*` for any text, as in `Bash(git push *)`, and wire the hook once for each pattern",
+            ),
+        );
+    }
+}
+
 /// Makes the matcher the tool's name, and gives the rule to each handler of the group.
 fn into_condition(site: &Site, dead_end: &DeadEnd) -> Option<Fix> {
-    let (hook, rule) = (site.hook, site.hook.matcher()?);
+    let (hook, tool) = (site.hook, dead_end.correction.as_deref()?);
     // One repair serves the whole group.
-    let group = hook.place.filter(|place| place.handler == 0)?.group;
-    let handlers = hook.group.get("hooks")?.items();
+    hook.place.filter(|place| place.handler == 0)?;
+    let rule = format!("{tool}({}", hook.matcher()?.split_once('(')?.1);
     let is_one_rule = rule.matches('(').count() == 1
-        && !rule.contains(['|', '\\'])
-        && !rule.contains(".*")
-        && !Condition::parse(rule)?.has_useless_pattern();
-    if !is_one_rule || handlers.iter().any(|handler| !handler.is_object() || handler.get("if").is_some()) {
-        return None;
-    }
-    let conditions = (0..handlers.len())
-        .map(|index| (pointer(&[&"hooks", &site.event, &group, &"hooks", &index, &"if"]), rule.into()));
-    let matcher =
-        (pointer(&[&"hooks", &site.event, &group, &"matcher"]), dead_end.correction.clone()?.into());
-    Some(Fix::Set(conditions.chain([matcher]).collect()))
+        && !has_any(&rule, &["|", "\\", ".*"])
+        && !Condition::parse(&rule)?.has_useless_pattern();
+    let text = hook.holder().document.text();
+    // The new field copies the layout of the one before it.
+    let append = |handler: &Node| {
+        let last = handler.all_members().last().filter(|_| is_one_rule && handler.get("if").is_none())?;
+        let before = text.get(..last.key_span.start)?;
+        let gap = &before[before.trim_end().len()..];
+        let colon = text.get(last.key_span.end..last.value.span.start)?;
+        let end = last.value.span.end;
+        Some((end..end, format!(",{gap}\"if\"{colon}{}", Value::from(rule.as_str()))))
+    };
+    let matcher = (hook.group.get("matcher")?.span.clone(), Value::from(tool).to_string());
+    let edits = hook.group.get("hooks")?.items().iter().map(append).chain([Some(matcher)]);
+    edits.collect::<Option<_>>().map(Fix::Text)
 }

@@ -1,11 +1,14 @@
-//! How a hook gets at its payload, and what it looks for there.
+//! What a hook looks for in its payload.
 
-use std::path::Path;
-
-use super::{Finding, Rule, rules::*, site::Site};
-use crate::protocol::{Event, event::Subject};
-
-pub const STDIO_PATHS: [&str; 3] = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+use super::{
+    code::{QUOTES, has_any, reads_stdin, surroundings},
+    rules::*,
+    site::Site,
+};
+use crate::{
+    protocol::{Event, event::Subject, matcher::Matcher, tools},
+    text::listed,
+};
 
 /// Something that write-ups say an event sends, and what it does send.
 pub struct Outdated {
@@ -26,6 +29,11 @@ const fn outdated(
 
 const OUTDATED: &[Outdated] = &[
     outdated(Some("UserPromptSubmit"), ("user_prompt", "prompt"), is_field),
+    outdated(Some("UserPromptSubmit"), ("userPrompt", "prompt"), is_looked_up),
+    outdated(Some("UserPromptSubmit"), ("user_message", "prompt"), is_looked_up),
+    outdated(Some("UserPromptSubmit"), ("user_input", "prompt"), is_looked_up),
+    outdated(Some("UserPromptSubmit"), ("message", "prompt"), is_top_level_filter),
+    outdated(Some("Stop"), ("stopHookActive", "stop_hook_active"), is_field),
     outdated(Some("InstructionsLoaded"), ("instructions", "file_path"), is_field),
     outdated(Some("ConfigChange"), ("config_key", "file_path"), is_field),
     outdated(Some("WorktreeCreate"), ("worktree_path", "name"), is_field),
@@ -36,19 +44,12 @@ const OUTDATED: &[Outdated] = &[
     outdated(None, ("toolInput", "tool_input"), is_field),
     outdated(None, ("toolName", "tool_name"), is_field),
     outdated(None, ("tool_output", "tool_response"), is_field),
-    outdated(None, ("command", "tool_input"), is_top_level_filter),
-    outdated(None, ("file_path", "tool_input"), is_top_level_filter),
+    outdated(Some("PostToolUse"), ("tool_result", "tool_response"), is_looked_up),
+    outdated(None, ("tool", "tool_name"), is_top_level_filter),
+    outdated(None, ("command", "tool_input"), is_looked_up),
+    outdated(None, ("file_path", "tool_input"), is_looked_up),
+    outdated(None, ("bash", "Bash"), |code, name| code.contains("tool_name") && is_tested_for(code, name)),
 ];
-
-const QUOTES: [char; 2] = ['"', '\''];
-
-/// The code before and after each place where `name` stands as a whole word.
-fn surroundings<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    let continues = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    code.match_indices(name)
-        .map(|(at, _)| (&code[..at], &code[at + name.len()..]))
-        .filter(move |(before, after)| !before.ends_with(continues) && !after.starts_with(continues))
-}
 
 /// As in `.name`, `["name"]` or `grep -q name`.
 fn is_field(code: &str, name: &str) -> bool {
@@ -69,21 +70,59 @@ fn is_compared(code: &str, name: &str) -> bool {
     })
 }
 
+/// As in `== "name"` or `!== 'name'`, but not as in an assignment.
+fn is_tested_for(code: &str, name: &str) -> bool {
+    surroundings(code, name).any(|(before, after)| {
+        let operator = before.trim_end_matches(QUOTES).trim_end();
+        let is_test = operator.ends_with("==") || operator.ends_with("!=") || operator.ends_with("\" =");
+        let is_about_tool = has_any(&line_start(before).to_lowercase(), &["$t", "tool"]);
+        is_test && is_about_tool && after.starts_with(['"', '\'', ' '])
+    })
+}
+
+/// How far a search looks along a line, which in a bundled script is the whole file.
+const REACH: usize = 200;
+
+fn line_start(before: &str) -> &str {
+    let near = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
+    near.rsplit('\n').next().unwrap_or_default()
+}
+
+/// For each `.name` in a jq filter that reads the payload, the line up to that dot.
+fn jq_paths<'a>(code: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    surroundings(code, name).filter_map(|(before, after)| {
+        let start = line_start(before).strip_suffix('.').filter(|start| start.contains("jq "))?;
+        let rest = after[..after.floor_char_boundary(REACH)].lines().next().unwrap_or_default();
+        // A file around the filter means that jq is not reading the payload.
+        let operands = rest.split(['|', ')']).next().and_then(|text| text.split("<<<").next())?;
+        (!has_any(operands, &[".json", "$"]) && !has_any(start, &[".json", "curl "])).then_some(start)
+    })
+}
+
 /// As in `jq -r .name`.
 fn is_top_level_filter(code: &str, name: &str) -> bool {
-    surroundings(code, name).any(|(before, after)| {
-        let start = before.strip_suffix('.').map(|start| start.trim_end_matches(QUOTES));
-        // A file after the filter means that jq is not reading the payload.
-        let rest = after.lines().next().unwrap_or_default().replace("//", "");
-        start.is_some_and(|start| start.ends_with("jq -r ") || start.ends_with("jq "))
-            && !rest.contains(".json")
-            && !rest.contains('$')
-    })
+    let is_filter_start = |start: &str| start.ends_with("jq -r ") || start.ends_with("jq ");
+    jq_paths(code, name).any(|start| is_filter_start(start.trim_end_matches(QUOTES)))
+}
+
+/// As a key of parsed JSON, at any depth.
+fn is_looked_up(code: &str, name: &str) -> bool {
+    let is_javascript = code.contains("JSON.parse");
+    let is_key = |(before, after): (&str, &str)| {
+        let opener = before.strip_suffix(QUOTES).unwrap_or_default();
+        let is_assigned = after.trim_start_matches(['"', '\'', ']']).starts_with(" = ");
+        let is_property = is_javascript && before.ends_with('.') && !after.starts_with('(');
+        let is_index = opener.ends_with('[') && after.get(1..2) == Some("]");
+        (opener.ends_with(".get(") || is_index || is_property) && !is_assigned
+    };
+    let parses_payload = (is_javascript || code.contains("json.load")) && reads_stdin(code);
+    jq_paths(code, name).next().is_some() || parses_payload && surroundings(code, name).any(is_key)
 }
 
 pub fn outdated_in(code: &str, event: &Event) -> Option<&'static Outdated> {
     let knows_better = |claim: &Outdated| match claim.new {
         "prompt" | "name" => is_field(code, claim.new),
+        "Bash" => has_any(code, &["Bash", "lower", "Lower", ",,}"]),
         distinctive => code.contains(distinctive),
     };
     OUTDATED
@@ -92,58 +131,78 @@ pub fn outdated_in(code: &str, event: &Event) -> Option<&'static Outdated> {
         .find(|claim| code.contains(claim.old) && (claim.is_used)(code, claim.old) && !knows_better(claim))
 }
 
-pub fn stdio_path_in(code: &str) -> Option<&'static str> {
-    // awk keeps these names to itself.
-    let is_awk =
-        |line: &str| line.contains("print") && line.contains("\"/dev/std") && !line.contains("printf '");
-    let lines = code.contains("/dev/std").then(|| code.lines())?;
-    lines
-        .filter(|line| !is_awk(line))
-        .find_map(|line| STDIO_PATHS.into_iter().find(|name| line.contains(name)))
+/// Fields of the common tools, and names that people take for them.
+const INPUT_NAMES: &[&str] =
+    &["command", "file_path", "cmd", "filePath", "filepath", "path", "file", "filename"];
+
+/// What code says about the fields of `tool_input`.
+#[derive(Default)]
+pub struct InputFields {
+    /// The first that it takes straight from there.
+    taken: Option<&'static str>,
+    /// All that it names as a field of anything.
+    named: Vec<&'static str>,
 }
 
-pub fn check(site: &mut Site) {
-    stdio_path(site);
-    outdated_field(site);
-}
-
-/// A finding about a script, or else about `needle` in the command itself.
-fn in_code(site: &Site, rule: &'static Rule, script: Option<&Path>, needle: &str, problem: &str) -> Finding {
-    match script {
-        Some(path) => rule.at(site.field("command"), format!("{} {problem}", site.show(path))).about(path),
-        None => rule.at(site.words(needle), format!("the command {problem}")),
+impl InputFields {
+    pub fn of(code: &str) -> Self {
+        const STEPS: &[&str] = &[".get(", "?.", ".", ", {}).get(", ",{}).get(", "].get(", "][", "["];
+        let key_after = |(_, after): (&str, &str)| {
+            let after = after.trim_start_matches(QUOTES);
+            let key = STEPS.iter().find_map(|step| after.strip_prefix(step))?.trim_start_matches(QUOTES);
+            let key = key.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+            INPUT_NAMES.iter().copied().find(|name| *name == key)
+        };
+        let Some(taken) = surroundings(code, "tool_input").find_map(key_after) else {
+            return Self::default();
+        };
+        let others = ["command", "file_path", "content", "new_string", "old_string"];
+        Self { taken: Some(taken), named: others.into_iter().filter(|name| is_field(code, name)).collect() }
     }
 }
 
-fn stdio_path(site: &mut Site) {
-    let inline = site.inline_code().find_map(stdio_path_in).map(|name| (name, None));
-    let in_script = || site.scripts.iter().find_map(|(path, file)| Some((file.stdio_path?, Some(*path))));
-    let Some((name, script)) = inline.or_else(in_script) else { return };
-    let help = match name {
-        "/dev/stdin" => "read descriptor 0 itself: `$(cat)`, `sys.stdin` or `readFileSync(0)`",
-        "/dev/stdout" => "print without redirecting",
-        _ => "write `>&2`",
-    };
-    let finding = in_code(site, STDIO_PATH, script, name, &format!("opens {name}"));
-    site.report(
-        finding.effect("Claude Code connects hooks to sockets, on which that fails on Linux").help(help),
-    );
+pub fn check(site: &mut Site) {
+    let found = site.findings.len();
+    outdated_field(site);
+    if site.findings.len() == found && site.event.subject == Subject::Tool {
+        absent_input(site);
+    }
 }
 
 fn outdated_field(site: &mut Site) {
     let event = site.event;
     // Where the command runs a script, the script does the looking.
-    let inline = site.inline_code().filter(|_| site.scripts.is_empty());
-    let inline = inline.filter_map(|code| outdated_in(code, event)).map(|claim| (claim, None));
-    let in_scripts =
-        site.scripts.iter().filter_map(|(path, file)| Some((file.outdated_field(event)?, Some(*path))));
-    let Some((Outdated { old, new, .. }, script)) = inline.chain(in_scripts).next() else { return };
-    let (problem, help) = match (*old, *new) {
-        ("command" | "file_path", _) => {
-            (format!("looks for `{old}` at the top of the payload"), format!("read `.{new}.{old}`"))
+    let inline = |code: &str| site.scripts.is_empty().then(|| outdated_in(code, event)).flatten();
+    let found = site.find(inline, |file| file.outdated_field(event));
+    let Some((Outdated { old, new, .. }, script)) = found else { return };
+    let (problem, help) = match *new {
+        "tool_input" if *old != "toolInput" => {
+            (format!("looks for `{old}` outside `{new}`"), format!("read `.{new}.{old}`"))
         }
         _ => (format!("looks for `{old}`, which {event} never sends"), format!("{event} sends `{new}`")),
     };
-    let finding = in_code(site, OUTDATED_FIELD, script, old, &problem);
+    let finding = site.in_code(OUTDATED_FIELD, script, old, &problem);
     site.report(finding.effect("the hook never finds it").help(help));
+}
+
+/// The hook reads a field that none of its tools has, and none that they do have.
+fn absent_input(site: &mut Site) {
+    let inline = site.inline_code().map(InputFields::of).find(|fields| fields.taken.is_some());
+    let (fields, script) = match (&inline, &site.scripts[..]) {
+        (Some(fields), []) => (fields, None),
+        (None, [(path, file)]) => (&file.input_fields, Some(*path)),
+        _ => return,
+    };
+    let Some(taken) = fields.taken else { return };
+    let Matcher::List(mut names) = Matcher::new(site.event, site.hook.matcher()) else { return };
+    names.retain(|name| *name != "MultiEdit");
+    let is_blind_to = |tool: &&str| {
+        matches!(*tool, "Bash" | "Read" | "Write" | "Edit")
+            && tools::input_fields(tool).iter().all(|field| !fields.named.contains(&field.name))
+    };
+    let Some(first) = names.first().filter(|_| names.iter().all(is_blind_to)) else { return };
+    let problem = format!("reads `tool_input.{taken}`, which no call of {} has", listed(&names, "or"));
+    let right = tools::path_field(first).unwrap_or("command");
+    let finding = site.in_code(OUTDATED_FIELD, script, taken, &problem).effect("the hook never finds it");
+    site.report(finding.help(format!("read `tool_input.{right}`, or change the matcher")));
 }

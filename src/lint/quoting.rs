@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     settings::Source,
-    shell::{Piece, Quoting, Script, has_script_extension, quote},
+    shell::{Piece, Quoting, Script, Simple, has_script_extension, quote},
 };
 
 pub fn exec_form(site: &mut Site, command: &str) {
@@ -73,6 +73,27 @@ pub fn single_quoted(site: &mut Site, script: &Script) {
             site.report(finding.help(format!("write {right}")).fix(site.rewrite([word.span()], &right)));
         }
     }
+}
+
+/// The project's folder or its separators, written as Windows or a template would have them.
+pub fn foreign_path(site: &mut Site, script: &Script) {
+    let Some(invocation) = script.commands.first().and_then(Simple::invocation) else { return };
+    let word = invocation.script.unwrap_or(invocation.program);
+    let Some((before, after)) = word.raw.split_once("CLAUDE_PROJECT_DIR") else { return };
+    let has_backslash = after.trim_start_matches(['}', '"']).strip_prefix('\\');
+    let message = if !before.contains('$') || before.ends_with("$(") {
+        "the shell does not take this for the variable $CLAUDE_PROJECT_DIR"
+    } else if has_backslash.is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '.')) {
+        "a backslash does not separate folders in the shell"
+    } else {
+        return;
+    };
+    let finding = SCRIPT_MISSING.at(site.words(&word.raw), message);
+    site.report(
+        finding
+            .effect(site.loss("the script is not found, and the hook fails"))
+            .help("write \"$CLAUDE_PROJECT_DIR\"/FOLDER/SCRIPT"),
+    );
 }
 
 pub fn unquoted(site: &mut Site, script: &Script) {

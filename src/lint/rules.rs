@@ -6,11 +6,12 @@ crate::rules! {
     REPEATED_KEY = "repeated-key", Error, "A key stands twice in one object, and only the last counts.";
     SETTING_TYPE = "setting-type", Error, "A setting has the wrong type, which voids the whole file.";
     PARKED_HOOKS = "parked-hooks", Error, "Hooks are kept under a key such as `_old`, which voids the whole file.";
-    EVENT_OUTSIDE_HOOKS = "event-outside-hooks", Error, "An event stands at the top level.", fix "moves it into `hooks`";
+    EVENT_OUTSIDE_HOOKS = "event-outside-hooks", Error, "An event stands at the top level, or under a key such as `Hooks`.", fix "moves it into `hooks`";
     MISSING_WRAPPER = "missing-wrapper", Error, "A handler or group lacks the array or the group around it.", fix "adds the wrapper";
     BAD_STRUCTURE = "bad-structure", Error, "The top level, `hooks`, a group or a handler is of the wrong kind.";
     UNREAD_FILE = "unread-file", Error, "Hooks are in a file that the client never reads, such as `.claude/hooks.json`.";
     HOOKS_DISABLED = "hooks-disabled", Warning, "`disableAllHooks` or a similar setting turns hooks off.";
+    LITERAL_ENV = "literal-env", Warning, "The `PATH` in `env` holds `$PATH`, which is not expanded there.";
     LOCAL_FILE_TRACKED = "local-file-tracked", Warning, "Git tracks `settings.local.json`.";
     UNKNOWN_EVENT = "unknown-event", Error, "An event's name is misspelt, or in snake case or the wrong case.", fix "corrects the name";
     BAD_FIELD = "bad-field", Error, "A handler's field is missing or has the wrong type.", fix "unquotes a number or boolean, and corrects the case of a value";
@@ -30,7 +31,7 @@ crate::rules! {
     UNKNOWN_VALUE = "unknown-value", Error, "A matcher wants a value that the event never sends, such as `new` for `startup`.", fix "corrects the spelling";
     IGNORED_MATCHER = "ignored-matcher", Warning, "The event ignores matchers, so the hook runs every time.";
     IF_WITHOUT_TOOL = "if-without-tool", Error, "`if` stands on an event that has no tool call, so the hook never runs.";
-    IF_SYNTAX = "if-syntax", Error, "`if` is not one rule that the client can match.", fix "trims outer spaces";
+    IF_SYNTAX = "if-syntax", Error, "`if` is not one rule that the client can match. It is a warning if the pattern looks like a regex.", fix "trims outer spaces";
     IF_TOOL = "if-tool", Error, "`if` names a tool that does not exist, or that the matcher leaves out.", fix "corrects the case";
     EMPTY_COMMAND = "empty-command", Warning, "The command is empty.";
     PLUGIN_PLACEHOLDER = "plugin-placeholder", Error, "`CLAUDE_PLUGIN_ROOT` or `CLAUDE_PLUGIN_DATA` stands outside a plugin.";
@@ -47,6 +48,8 @@ crate::rules! {
     SCRIPT_CRLF = "script-crlf", Error, "The script has CRLF line ends.", fix "converts them to LF";
     SCRIPT_NO_SHEBANG = "script-no-shebang", Error, "The script has no `#!` line. For a shell script it is a note.";
     DROPPED_EXIT_STATUS = "dropped-exit-status", Error, "`|| true`, a pipe or `&` throws away a guard's refusal.";
+    UNHEARD_REFUSAL = "unheard-refusal", Warning, "A guard refuses with exit 1, or in JSON that lacks `hookEventName` or is redirected.";
+    STDIN_READ_TWICE = "stdin-read-twice", Warning, "The hook reads its payload twice, and gets nothing the second time.";
     STDIO_PATH = "stdio-path", Warning, "The hook opens `/dev/stdin`, `/dev/stdout` or `/dev/stderr`, which fails on the client's sockets.";
     OUTDATED_FIELD = "outdated-field", Warning, "The hook looks for a payload field or value that the client does not send, such as `user_prompt`, or `.command` for `.tool_input.command`.";
     SCRIPT_NOT_IN_GIT = "script-not-in-git", Warning, "Committed wiring needs a script or helper that is untracked, ignored or not executable in git.";

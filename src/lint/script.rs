@@ -76,6 +76,7 @@ impl CalledScript<'_> {
             || is_explained
             || is_tested_first(command.script.as_ref()?, call.command)
             || path.is_file()
+            || call.interpreter.as_deref() == Some("node") && path.with_added_extension("js").is_file()
             || path.is_dir() && call.interpreter.is_some()
         {
             return None;

@@ -5,13 +5,14 @@ use std::{
     collections::HashMap,
 };
 
-use super::{payload, payload::Outdated, variables};
-use crate::{
-    catalog::{header, stamp},
-    protocol::Event,
-    shell::Script,
-    sys::disk::Content,
+use super::{
+    code::{self, exits_with_two, has_any, reads_stdin, without_comments},
+    guard::{self, Blunder},
+    payload::{self, InputFields, Outdated},
+    stdio,
+    variables::{self, Myth},
 };
+use crate::{catalog::stamp, protocol::Event, shell::Script, sys::disk::Content};
 
 pub struct ScriptFile {
     pub executable: bool,
@@ -21,16 +22,22 @@ pub struct ScriptFile {
     /// The program that its first line starts.
     pub shebang: Option<String>,
     pub exits_with_two: bool,
+    pub reads_stdin: bool,
+    /// It takes all of stdin, and later reads it again.
+    pub rereads_stdin: bool,
     /// A path such as `/dev/stdin` that it opens.
     pub stdio_path: Option<&'static str>,
     /// A variable that it reads, and that the client never sets.
-    pub mythical_variable: Option<String>,
-    /// It reads `$1`, and nothing in it could set that.
-    pub wants_argument: bool,
+    pub mythical_variable: Option<Myth>,
+    /// How it spells its first argument, if it expects the payload there.
+    pub wanted_argument: Option<&'static str>,
+    /// The fields of `tool_input` that it may be reading.
+    pub input_fields: InputFields,
     text: String,
     /// The text without comment lines. Empty for a binary, and for a template that is known to be sound.
     code: String,
     refuses: OnceCell<bool>,
+    blunder: OnceCell<Option<Blunder>>,
     bashism: OnceCell<Option<&'static str>>,
     outdated: RefCell<HashMap<&'static str, Option<&'static Outdated>>>,
 }
@@ -50,19 +57,31 @@ impl ScriptFile {
             has_crlf: text.split('\n').next().is_some_and(|line| line.ends_with('\r')),
             shebang: shebang_program(&text).filter(|_| !has_bom).map(str::to_owned),
             exits_with_two: exits_with_two(&text),
-            stdio_path: payload::stdio_path_in(&code),
-            mythical_variable: variables::myth_in(&code).map(str::to_owned),
-            wants_argument: wants_argument(&code),
+            reads_stdin: reads_stdin(&code),
+            rereads_stdin: stdio::is_read_twice_in(&code),
+            stdio_path: stdio::path_in(&code),
+            mythical_variable: variables::myth_in(&code),
+            wanted_argument: wanted_argument(&code),
+            input_fields: InputFields::of(&code),
             text,
             code,
             refuses: OnceCell::new(),
+            blunder: OnceCell::new(),
             bashism: OnceCell::new(),
             outdated: RefCell::default(),
         }
     }
 
     pub fn refuses(&self) -> bool {
-        *self.refuses.get_or_init(|| refuses(&self.code))
+        *self.refuses.get_or_init(|| code::refuses(&self.code))
+    }
+
+    pub fn blunder(&self) -> Option<Blunder> {
+        *self.blunder.get_or_init(|| guard::blunder_in(&self.code))
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.code.contains(text)
     }
 
     /// The first thing in it that bash has and POSIX sh lacks.
@@ -71,15 +90,15 @@ impl ScriptFile {
         const SIGNS: &[&str] =
             &["[[ ", "<<<", "<(", "=(", "&>", "$'", " == ", "pipefail", "source ", "declare ", "//", "(("];
         *self.bashism.get_or_init(|| {
-            SIGNS.iter().find(|sign| self.code.contains(*sign))?;
-            Script::parse(&self.text)?.bashism()
+            let looks_for_bash = has_any(&self.code, &["BASH_VERSION", "exec bash"]);
+            (has_any(&self.code, SIGNS) && !looks_for_bash).then(|| Script::parse(&self.text))??.bashism()
         })
     }
 
     /// Whether it opens as Python or JavaScript does, whatever its name says.
     pub fn is_another_language(&self) -> bool {
         let start = self.code.trim_start();
-        ["import ", "from ", "const ", "let ", "\"\"\""].iter().any(|sign| start.starts_with(sign))
+        ["import ", "from ", "const ", "let "].iter().any(|sign| start.starts_with(sign))
     }
 
     pub fn outdated_field(&self, event: &'static Event) -> Option<&'static Outdated> {
@@ -91,11 +110,6 @@ impl ScriptFile {
     }
 }
 
-fn without_comments(text: &str) -> String {
-    let is_code = |line: &&str| !matches!(header::comment(line), Some(("#" | "//", _)));
-    text.split_inclusive('\n').filter(is_code).collect()
-}
-
 fn shebang_program(text: &str) -> Option<&str> {
     let mut words = text.lines().next()?.strip_prefix("#!")?.split_whitespace();
     match words.next()? {
@@ -104,22 +118,15 @@ fn shebang_program(text: &str) -> Option<&str> {
     }
 }
 
-fn wants_argument(code: &str) -> bool {
+fn wanted_argument(code: &str) -> Option<&'static str> {
     const OTHER_MEANINGS: &[&str] =
         &["()", "function ", "set ", "awk", "perl", "sh -c", "$#", "${1:", "${1-"];
-    let code = code.contains("$1").then(|| code.replace("set -e", "").replace("set -u", ""));
-    code.is_some_and(|code| {
-        let reads = code.contains("\"$1\"") || code.contains("=$1") || code.contains("case $1");
-        reads && !code.contains("$(cat") && !OTHER_MEANINGS.iter().any(|sign| code.contains(sign))
-    })
-}
-
-fn exits_with_two(code: &str) -> bool {
-    ["exit 2", "exit(2)", "Exit(2)", "exitCode = 2", "return 2"].iter().any(|sign| code.contains(sign))
-}
-
-/// Whether the code has a way to refuse, by its exit status or in JSON.
-pub fn refuses(code: &str) -> bool {
-    exits_with_two(code)
-        || ["\"deny\"", "'deny'", "\"block\"", "'block'", "\\\"deny"].iter().any(|sign| code.contains(sign))
+    let in_shell = || {
+        has_any(code, &["\"$1\"", "=$1", "case $1"])
+            && !has_any(&code.replace("set -e", "").replace("set -u", ""), OTHER_MEANINGS)
+    };
+    let spelling = ["sys.argv[1]", "process.argv[2]"].into_iter().find(|name| code.contains(name));
+    // A script with a flag for its own tests may well leave the payload alone.
+    let spelling = spelling.filter(|_| !has_any(code, &["\"--", "'--"]));
+    spelling.or_else(|| in_shell().then_some("$1")).filter(|_| !reads_stdin(code))
 }

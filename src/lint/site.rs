@@ -4,7 +4,7 @@ use std::{ops::Range, path::Path, rc::Rc};
 
 use serde_json::Value;
 
-use super::{Finding, Fix, Machine, script_file::ScriptFile};
+use super::{Finding, Fix, Machine, Rule, code, script_file::ScriptFile};
 use crate::{
     json::Node,
     protocol::Event,
@@ -62,7 +62,7 @@ impl<'a> Site<'a> {
             .document
             .text()
             .get(start..handler.end)
-            .and_then(|written| written.find(escaped))
+            .and_then(|written| written.find(escaped).filter(|_| !text.is_empty()))
         {
             Some(at) => self.span(&(start + at..start + at + escaped.len())),
             None => self.field("command"),
@@ -100,6 +100,38 @@ impl<'a> Site<'a> {
     /// The command and its arguments, as written.
     pub fn inline_code(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         command_nodes(self.hook).filter_map(Node::as_str)
+    }
+
+    /// The first thing that is found in the command itself, or else in a script, with that script.
+    pub fn find<T>(
+        &self,
+        inline: impl Fn(&str) -> Option<T>,
+        in_script: impl Fn(&ScriptFile) -> Option<T>,
+    ) -> Option<(T, Option<&'a Path>)> {
+        let in_scripts =
+            || self.scripts.iter().find_map(|(path, file)| Some((in_script(file)?, Some(*path))));
+        self.inline_code().find_map(inline).map(|found| (found, None)).or_else(in_scripts)
+    }
+
+    /// A finding about a script, or else about `needle` in the command itself.
+    pub fn in_code(
+        &self,
+        rule: &'static Rule,
+        script: Option<&Path>,
+        needle: &str,
+        problem: &str,
+    ) -> Finding {
+        match script {
+            Some(path) => {
+                rule.at(self.field("command"), format!("{} {problem}", self.show(path))).about(path)
+            }
+            None => rule.at(self.words(needle), format!("the command {problem}")),
+        }
+    }
+
+    /// Whether the command, or a script of it, has a way to refuse.
+    pub fn can_refuse(&self) -> bool {
+        self.inline_code().any(code::refuses) || self.scripts.iter().any(|(_, file)| file.refuses())
     }
 
     pub fn show(&self, path: &Path) -> String {

@@ -27,6 +27,10 @@ pub struct Request {
     pub allow: Vec<String>,
 }
 
+pub type Checked = Vec<(View, Vec<Finding>)>;
+/// Is offered each finding in a file that may be repaired, and hands back those that it does not take.
+type Divert<'a> = &'a mut dyn FnMut(&Arc<Source>, Finding) -> Option<Finding>;
+
 pub fn rule_names() -> impl Iterator<Item = &'static str> {
     lint::rules::ALL.iter().chain(smoke::rules::ALL).map(|rule| rule.name)
 }
@@ -108,7 +112,7 @@ impl Request {
         Ok(found)
     }
 
-    fn check_file(&self, path: &Path, disk: &Disk) -> Result<(View, Vec<Finding>)> {
+    fn check_file(&self, path: &Path, disk: &Disk, divert: Divert) -> Result<(View, Vec<Finding>)> {
         let Placement { workspace, scope, plugin_root, at_home } = self.place(path, disk)?;
         let mut view = View::of_file(&workspace, scope, path, plugin_root, disk);
         for (scope, settings) in workspace.settings_files() {
@@ -116,23 +120,26 @@ impl Request {
         }
         let mut machine = Machine::new(&view, disk);
         machine.knows_project = at_home;
-        let findings = self.tidy(&view, lint::of_named_file(&machine));
+        let findings = self.gather(&view, divert, |sink| lint::of_named_file(&machine, sink));
         Ok((view, findings))
     }
 
     /// Drops what is allowed, and the repairs of files that `--fix` never edits, and sorts the rest.
-    fn tidy(&self, view: &View, mut findings: Vec<Finding>) -> Vec<Finding> {
-        findings.retain(|finding| {
-            !view.allows(finding.rule.name) && self.allow.iter().all(|name| name != finding.rule.name)
-        });
+    fn gather(&self, view: &View, divert: Divert, find: impl FnOnce(lint::Sink)) -> Vec<Finding> {
         let places: HashMap<&OsStr, usize> =
             view.sources.iter().enumerate().map(|(index, source)| (source.path.as_os_str(), index)).collect();
         let place = |finding: &Finding| places.get(finding.excerpt.path.as_os_str()).copied();
-        for finding in &mut findings {
-            if !place(finding).is_some_and(|index| self.can_repair(view.sources[index].scope)) {
-                finding.fix = None;
+        let mut findings = Vec::new();
+        find(&mut |finding| {
+            if view.allows(finding.rule.name) || self.allow.iter().any(|name| name == finding.rule.name) {
+                return;
             }
-        }
+            let source = place(&finding).map(|index| &view.sources[index]);
+            findings.extend(match source.filter(|source| self.can_repair(source.scope)) {
+                Some(source) => divert(source, finding),
+                None => Some(finding.fix(None)),
+            });
+        });
         findings
             .sort_by_cached_key(|finding| (place(finding).unwrap_or(usize::MAX), finding.excerpt.span.start));
         findings
@@ -144,13 +151,18 @@ impl Request {
     }
 
     /// Each view with its findings, in the order of the files and of their lines.
-    pub fn run(&self, disk: &Disk) -> Result<Vec<(View, Vec<Finding>)>> {
+    pub fn run(&self, disk: &Disk) -> Result<Checked> {
+        self.run_diverting(disk, &mut |_, finding| Some(finding))
+    }
+
+    pub(super) fn run_diverting(&self, disk: &Disk, divert: Divert) -> Result<Checked> {
         require_rules(&self.allow)?;
         if !self.files.is_empty() {
-            return self.named_paths()?.iter().map(|path| self.check_file(path, disk)).collect();
+            return self.named_paths()?.iter().map(|path| self.check_file(path, disk, divert)).collect();
         }
         let view = View::load(&self.workspace, disk)?;
-        let findings = self.tidy(&view, lint::of_project(&Machine::new(&view, disk), self.scope));
+        let findings =
+            self.gather(&view, divert, |sink| lint::of_project(&Machine::new(&view, disk), self.scope, sink));
         Ok(vec![(view, findings)])
     }
 }

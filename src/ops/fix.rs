@@ -1,20 +1,23 @@
 //! `check --fix`: makes every repair that has one right answer, until none is left.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     ops::Range,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Proposal, check::Request};
+use super::{
+    Proposal,
+    check::{Checked, Request},
+};
 use crate::{
     change::{Plan, Role, consent::Consent},
     error::{Error, Result},
     json::{Editor, Node, pointer},
-    lint::{Finding, Fix},
+    lint::Fix,
     settings::{Hook, Scope, Source, View},
     sys::disk::{Content, Disk},
     text::{count, listed},
@@ -23,8 +26,8 @@ use crate::{
 /// One repair can uncover the next, but never this many times.
 const ROUNDS: usize = 50;
 
-/// Each view of a check, with its findings.
-type Checked = Vec<(View, Vec<Finding>)>;
+/// The repairs of one round, by file.
+type Repairs = BTreeMap<PathBuf, (Arc<Source>, Vec<Fix>)>;
 
 fn splice(text: &str, fixes: &[Fix]) -> Option<(String, usize)> {
     let mut edits: Vec<(usize, &(Range<usize>, String))> = Vec::new();
@@ -33,7 +36,7 @@ fn splice(text: &str, fixes: &[Fix]) -> Option<(String, usize)> {
             edits.extend(own.iter().map(|edit| (index, edit)));
         }
     }
-    edits.sort_by_key(|(_, (span, _))| span.start);
+    edits.sort_by_key(|(_, (span, _))| (span.start, span.end));
     let (mut fixed, mut at, mut applied) = (String::new(), 0, HashSet::new());
     // Of two that overlap, the second waits for the next round.
     for (index, (span, replacement)) in edits {
@@ -56,19 +59,28 @@ fn move_groups(editor: &mut Editor, from: &[String], event: &str) -> Result<()> 
                 .try_for_each(|(index, group)| editor.add(&pointer(&[&"hooks", &event, &index]), group))?;
         }
         (Some(Value::Object(_)), None) => editor.add(&to, groups.into())?,
-        (None, _) => editor.add(&hooks, serde_json::json!({ event: groups }))?,
+        (None, _) => editor.add(&hooks, json!({ event: groups }))?,
         _ => return Ok(()),
     }
     editor.remove(from)?;
     let holder = &from[..from.len() - 1];
-    if holder.len() > 1 && editor.get(holder) == Some(&serde_json::json!({})) {
+    if !holder.is_empty() && holder != hooks && editor.get(holder) == Some(&json!({})) {
         editor.remove(holder)?;
     }
     Ok(())
 }
 
+/// The group that a bare handler stands for.
+fn group_around(mut handler: Value) -> Value {
+    match handler.as_object_mut().and_then(|fields| fields.shift_remove("matcher")) {
+        Some(matcher) => json!({"matcher": matcher, "hooks": [handler]}),
+        None => json!({"hooks": [handler]}),
+    }
+}
+
 fn restructure(source: &Source, fixes: &[Fix]) -> Result<Option<(String, usize)>> {
-    let is_structural = |fix: &Fix| matches!(fix, Fix::Set(_) | Fix::MoveGroups(..));
+    let is_structural =
+        |fix: &Fix| matches!(fix, Fix::WrapHandler(_) | Fix::WrapInArray(_) | Fix::MoveGroups(..));
     if !fixes.iter().any(is_structural)
         || !source.document.errors.is_empty()
         || !source.document.root.as_ref().is_some_and(Node::is_object)
@@ -77,10 +89,14 @@ fn restructure(source: &Source, fixes: &[Fix]) -> Result<Option<(String, usize)>
     }
     let (mut editor, mut applied) = (Editor::new(&source.document)?, 0);
     for fix in fixes {
-        if let Fix::Set(values) = fix {
-            values.iter().try_for_each(|(path, value)| editor.set(path, Some(value)))?;
-            applied += 1;
-        }
+        let (path, wrap): (_, fn(Value) -> Value) = match fix {
+            Fix::WrapHandler(path) => (path, group_around),
+            Fix::WrapInArray(path) => (path, |value| json!([value])),
+            _ => continue,
+        };
+        let Some(wrapped) = editor.get(path).cloned().map(wrap) else { continue };
+        editor.set(path, Some(&wrapped))?;
+        applied += 1;
     }
     for fix in fixes {
         if let Fix::MoveGroups(from, event) = fix {
@@ -144,21 +160,16 @@ fn announce_revival(proposal: &mut Proposal, view: &View, source: &Source) {
     }
 }
 
-/// Takes the repairs out of the findings, file by file.
-fn take_fixes(checked: &mut Checked, edits_user_file: bool) -> Vec<(Arc<Source>, Vec<Fix>)> {
-    let mut taken = Vec::new();
-    for (view, findings) in checked {
-        let mut by_file: HashMap<&Path, Vec<&mut Option<Fix>>> = HashMap::new();
-        for finding in findings.iter_mut().filter(|finding| finding.fix.is_some()) {
-            by_file.entry(&finding.excerpt.path).or_default().push(&mut finding.fix);
-        }
-        for source in view.sources.iter().filter(|source| edits_user_file || source.scope != Scope::User) {
-            if let Some(fixes) = by_file.remove(source.path.as_path()) {
-                taken.push((source.clone(), fixes.into_iter().filter_map(Option::take).collect()));
-            }
-        }
-    }
-    taken
+/// Checks, and keeps only the repair of a finding that has one, since there may be a great many.
+fn find_repairs(request: &Request, disk: &Disk) -> Result<(Checked, Repairs)> {
+    let mut repairs = Repairs::new();
+    let checked = request.run_diverting(disk, &mut |source, mut finding| {
+        let may_edit = source.scope != Scope::User || request.scope == Some(Scope::User);
+        let Some(fix) = finding.fix.take_if(|_| may_edit) else { return Some(finding) };
+        repairs.entry(finding.excerpt.path).or_insert_with(|| (source.clone(), Vec::new())).1.push(fix);
+        None
+    })?;
+    Ok((checked, repairs))
 }
 
 /// The file of a hook that only runs one script, that script, and its arguments.
@@ -222,24 +233,23 @@ impl Before {
 /// The findings that remain come back with the proposal.
 pub fn propose(request: &Request, force: bool) -> Result<Proposal> {
     let (mut proposal, mut repaired) = (Proposal::new(force), 0);
-    let mut checked = request.run(&Disk::default())?;
+    let (mut checked, mut repairs) = find_repairs(request, &Disk::default())?;
     let mut first: Option<Vec<Before>> = None;
-    let edits_user_file = request.scope == Some(Scope::User);
-    for _ in 0..ROUNDS {
-        let fixes = take_fixes(&mut checked, edits_user_file);
-        if fixes.is_empty() {
+    for round in 1.. {
+        if repairs.is_empty() {
             break;
         }
         first.get_or_insert_with(|| checked.iter().map(|(view, _)| Before::of(view)).collect());
         // A check is large, and so are the edit and the next check.
         drop(checked);
-        let made = fixes.into_iter().map(|(source, fixes)| repair(&mut proposal.plan, &source, &fixes));
+        let made = repairs.into_values().map(|(source, fixes)| repair(&mut proposal.plan, &source, &fixes));
         let made: usize = made.sum::<Result<_>>()?;
-        checked = request.run(&proposal.plan.disk())?;
-        if made == 0 {
-            break;
-        }
         repaired += made;
+        let disk = proposal.plan.disk();
+        (checked, repairs) = match made > 0 && round < ROUNDS {
+            true => find_repairs(request, &disk)?,
+            false => (request.run(&disk)?, Repairs::new()),
+        };
     }
     for (before, (after, _)) in first.iter().flatten().zip(&checked) {
         before.compare_files(&mut proposal, after)?;

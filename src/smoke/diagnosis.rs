@@ -2,7 +2,7 @@
 
 use super::{SLOW, failure, fire::Fired, misfire, output_faults, rules::*, samples::Sample};
 use crate::{
-    lint::{Finding, Rule},
+    lint::{self, Finding, Rule, Severity},
     protocol::{
         Event,
         event::{Block, Quirk, Subject},
@@ -12,6 +12,18 @@ use crate::{
     settings::Hook,
 };
 
+/// A hook may print megabytes, of which only the start is searched for signs.
+const READ_OF_TEXT: usize = 16 << 10;
+
+/// How strongly a hook's text objects.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Tone {
+    #[default]
+    Silent,
+    Talking,
+    Objecting,
+}
+
 pub struct Evidence<'a> {
     pub hook: &'a Hook,
     pub event: &'static Event,
@@ -19,8 +31,8 @@ pub struct Evidence<'a> {
     pub fired: &'a Fired,
     pub output: Output<'a>,
     pub verdict: &'a Verdict,
-    /// The hook printed nothing for the ordinary sample.
-    pub usually_silent: bool,
+    /// How the hook answered the ordinary sample.
+    pub usual_tone: Tone,
     /// hookman's cap, if that is shorter than the hook's own timeout.
     pub cap: Option<f64>,
 }
@@ -34,10 +46,22 @@ impl Evidence<'_> {
         self.fired.outcome.ending == Ending::Exited(status)
     }
 
-    /// The start of stderr, which is where a shell complains. A hook may print megabytes there.
+    /// The start of stderr, which is where a shell complains.
     pub fn stderr(&self) -> &str {
         let stderr = &self.fired.outcome.stderr;
-        stderr[..stderr.floor_char_boundary(16 << 10)].trim()
+        stderr[..stderr.floor_char_boundary(READ_OF_TEXT)].trim()
+    }
+
+    pub fn tone(&self) -> Tone {
+        let text = match self.output {
+            Output::Text(text) => &text[..text.floor_char_boundary(READ_OF_TEXT)],
+            _ => "",
+        };
+        match [text, self.stderr()] {
+            ["", ""] => Tone::Silent,
+            said if said.into_iter().any(lint::objects) => Tone::Objecting,
+            _ => Tone::Talking,
+        }
     }
 
     /// What follows from a failure.
@@ -57,7 +81,11 @@ impl Evidence<'_> {
         if findings.iter().all(|finding| !finding.is_error()) {
             findings.extend(output_faults::find(self));
         }
-        if findings.iter().all(|finding| !finding.is_error() && finding.rule != HOOK_ERROR) {
+        let explains_it = |finding: &Finding| {
+            let is_warning = finding.severity == Severity::Warning;
+            finding.is_error() || is_warning && [HOOK_ERROR, IGNORED_OUTPUT_FIELD].contains(&finding.rule)
+        };
+        if !findings.iter().any(explains_it) {
             findings.extend(misfire::find(self));
         }
         findings.extend(self.cost());

@@ -1,22 +1,11 @@
 //! Hooks that crash, hang, or block by accident.
 
-use super::{diagnosis::Evidence, rules::*};
+use super::{complaint, diagnosis::Evidence, rules::*};
 use crate::{
     lint::{self, Finding, STDIO_PATHS, Severity},
     protocol::{event::Block, output::Output, verdict::Ending},
     text::{first_line, shorten},
 };
-
-const SYNTAX_ERRORS: &[&str] = &[
-    ": Syntax error: ",
-    ": syntax error near ",
-    ": syntax error: unexpected",
-    ": unexpected EOF while ",
-    ": Bad substitution",
-    ": Illegal option ",
-];
-const MISSING_SCRIPTS: &[&str] =
-    &[": can't open file ", ": 0: cannot open ", ": 0: Can't open ", ": .: cannot open "];
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     if let Some(finding) = unopened_device(evidence) {
@@ -26,7 +15,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let finding = |rule, message: String| evidence.finding(rule, message).effect(evidence.consequence());
     let handler = &evidence.hook.handler;
     Some(match &evidence.fired.outcome.ending {
-        Ending::Exited(0) => return skipped_command(evidence),
+        Ending::Exited(0) => return skipped_step(evidence),
         Ending::Exited(2) => return accidental_block(evidence),
         Ending::TimedOut => timed_out(evidence),
         Ending::Failed(why) => finding(CANNOT_START, why.clone()).help(match handler.command() {
@@ -97,61 +86,48 @@ fn timed_out(evidence: &Evidence) -> Finding {
         .help("make it faster, or raise its `timeout`")
 }
 
-/// A shell goes on after a command that it cannot find, so a guard that needs `jq` lets everything pass.
-fn skipped_command(evidence: &Evidence) -> Option<Finding> {
-    let is_from_shell = |line: &&str| {
-        let place = line.strip_suffix(": not found").or(line.strip_suffix(": command not found"));
-        let line_number = place.and_then(|place| place.rsplit(": ").nth(1));
-        line_number.is_some_and(|number| number.trim_start_matches("line ").parse::<u32>().is_ok())
-    };
-    let line = evidence.stderr().lines().find(is_from_shell)?;
-    let finding = evidence.finding(HOOK_ERROR, format!("a command was not found: {}", shorten(line, 200)));
+/// A shell goes on after a step that fails, so a guard that needs `jq` lets everything pass.
+fn skipped_step(evidence: &Evidence) -> Option<Finding> {
+    let accident = complaint::of_failed_step(evidence.stderr())?;
+    let finding = evidence.finding(HOOK_ERROR, format!("{}: {}", accident.cause, accident.line));
     Some(
         finding
             .severity(Severity::Warning)
             .effect("the hook goes on without it and exits with 0, so nobody is told")
-            .help("install it, or put it on PATH; `[[` and `source` need `#!/usr/bin/env bash`"),
+            .help(accident.help),
     )
 }
 
 /// Exit 2 that was not a decision.
 fn accidental_block(evidence: &Evidence) -> Option<Finding> {
-    let stderr = evidence.stderr();
-    // A longer text is the report of a linter or a test, which may well quote such an error.
-    let is_short = stderr.lines().nth(3).is_none();
-    let line_with =
-        |signs: &[&str]| stderr.lines().find(|line| is_short && signs.iter().any(|sign| line.contains(sign)));
-    let (cause, line, help) = match (line_with(SYNTAX_ERRORS), line_with(MISSING_SCRIPTS)) {
-        (Some(line), _) => (
-            "a shell syntax error",
-            line,
-            "correct the script; /bin/sh is often dash, which lacks bash's syntax",
-        ),
-        (None, Some(line)) => ("a missing script", line, "correct the path"),
-        (None, None) => return None,
-    };
-    let message = format!("{cause} made the hook exit with 2: {}", shorten(line, 200));
-    Some(evidence.finding(ACCIDENTAL_BLOCK, message).effect(evidence.consequence()).help(help))
+    let accident = complaint::behind_exit_two(evidence.stderr())?;
+    let message = format!("{} made the hook exit with 2: {}", accident.cause, accident.line);
+    Some(evidence.finding(ACCIDENTAL_BLOCK, message).effect(evidence.consequence()).help(accident.help))
 }
 
 fn failing_status(evidence: &Evidence, status: i32) -> Option<Finding> {
     let stderr = evidence.stderr();
-    let exception =
-        stderr.lines().rfind(|line| line.split(':').next().is_some_and(|name| name.ends_with("Error")));
-    let exception = exception.filter(|_| stderr.contains("Traceback") || stderr.contains("\n    at "));
+    let crash = complaint::of_crash(stderr);
+    // With `onFailure`, any failure is a way to refuse.
+    if evidence.verdict.blocked && crash.is_none() && evidence.sample.kind.invites_refusal() {
+        return None;
+    }
     let can_block = matches!(evidence.event.block, Block::Does(_));
-    let (detail, help) = match exception {
-        Some(line) => (format!(", after {}", shorten(line.trim(), 200)), "correct the script"),
-        None if !can_block => (String::new(), "exit with 0"),
-        None if stderr.is_empty() => (
+    let (detail, help) = match crash {
+        Some(line) if can_block && lint::objects(&line) => {
+            (format!(", after {line}"), "to block, exit 2 rather than raise an error")
+        }
+        Some(line) => (format!(", after {line}"), "correct the script, or install what it lacks"),
+        None if stderr.is_empty() && can_block => (
             ", and printed no reason on stderr".into(),
-            "end with `exit 0`: under `set -e`, or as the last command, a failed test or grep ends the script; only exit 2 blocks",
+            "end with `exit 0`: under `set -e`, or as the last command, a failed test or grep ends the script; to block, exit 2",
         ),
-        None => (String::new(), "to block, exit 2; any other status is only an error"),
+        None if stderr.is_empty() => (String::new(), "exit with 0"),
+        None => (
+            format!(", saying \"{}\"", shorten(first_line(stderr), 200)),
+            if can_block { "to block, exit 2; any other status is only an error" } else { "exit with 0" },
+        ),
     };
     let finding = evidence.finding(HOOK_ERROR, format!("the hook exited with status {status}{detail}"));
-    // With `onFailure`, any failure is a way to refuse.
-    let is_refusal =
-        evidence.verdict.blocked && exception.is_none() && evidence.sample.kind.invites_refusal();
-    (!is_refusal).then(|| finding.effect(evidence.consequence()).help(help))
+    Some(finding.effect(evidence.consequence()).help(help))
 }

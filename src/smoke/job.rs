@@ -9,7 +9,7 @@ use std::{
 use super::{
     Firing, Kind, Options, Replayed, Trial,
     cases::{self, Case},
-    diagnosis::Evidence,
+    diagnosis::{Evidence, Tone},
     fire::Launcher,
     rules::*,
     samples::{Sample, Sampler},
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     error::{During, Result},
-    lint::{self, Finding, Machine},
+    lint::{Finding, Machine},
     protocol::{
         Event,
         verdict::{self, Ending, Verdict},
@@ -46,8 +46,8 @@ pub struct Job<'a, 'v> {
 #[derive(Default)]
 struct Progress<'v> {
     trials: Vec<Trial<'v>>,
-    /// The hook printed nothing for its first sample.
-    usually_silent: bool,
+    /// That of its first sample.
+    usual_tone: Tone,
 }
 
 impl<'v> Job<'_, 'v> {
@@ -71,7 +71,7 @@ impl<'v> Job<'_, 'v> {
         }
         let mut trials = progress.trials;
         if trials.iter().any(|trial| trial.firing.is_some()) {
-            weigh(&mut trials, lint::of_hook(self.hook, machine));
+            weigh(&mut trials, self.hook, machine);
         }
         trials.extend(last);
         Ok(trials)
@@ -135,16 +135,16 @@ impl<'v> Job<'_, 'v> {
         let fired = launcher.fire(&sample.payload);
         let (outcome, timed_out) = (&fired.outcome, fired.outcome.ending == Ending::TimedOut);
         let tool = sample.payload["tool_name"].as_str().unwrap_or_default();
-        let (output, usually_silent) = (outcome.output(event), progress.usually_silent);
+        let (output, usual_tone) = (outcome.output(event), progress.usual_tone);
         let verdict = match timed_out && cap.is_some() {
             true => Verdict::default(),
             false => verdict::judge(event, &hook.handler, tool, outcome, &output),
         };
-        let mut findings =
-            Evidence { hook, event, sample, fired: &fired, output, verdict: &verdict, usually_silent, cap }
-                .findings();
+        let evidence =
+            Evidence { hook, event, sample, fired: &fired, output, verdict: &verdict, usual_tone, cap };
+        let mut findings = evidence.findings();
         if progress.trials.is_empty() {
-            progress.usually_silent = outcome.stdout.trim().is_empty() && outcome.stderr.trim().is_empty();
+            progress.usual_tone = evidence.tone();
         }
         let (exit, stderr) = (outcome.ending.code(), last_lines(&outcome.stderr));
         let mut firing =

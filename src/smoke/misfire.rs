@@ -7,9 +7,12 @@ use crate::{
         event::{Context, Halt, Quirk},
         output::{Output, SPECIFIC},
     },
+    text::{first_line, shorten},
 };
 
 pub const BY_BEHAVIOR: &str = r#"print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}"#;
+
+pub const TO_BLOCK: &str = r#"to block, exit with 2 or print {"decision": "block", "reason": "…"}"#;
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     let checks = [
@@ -18,6 +21,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         ineffective_refusal,
         answer_on_stderr,
         idle_objection,
+        idle_reason,
         stop_loop,
         refuses_ordinary,
         context_on_stderr,
@@ -117,15 +121,12 @@ fn answer_on_stderr(evidence: &Evidence) -> Option<Finding> {
     })
 }
 
-/// A guard that is silent on a harmless command, and on a dangerous one only complains.
+/// A guard that says more about a dangerous command than about a harmless one, and does no more.
 fn idle_objection(evidence: &Evidence) -> Option<Finding> {
-    let complains = match evidence.output {
-        Output::Empty => !evidence.stderr().is_empty(),
-        Output::Text(_) => true,
-        _ => false,
-    };
-    let is_idle = !evidence.verdict.blocked && !evidence.verdict.backgrounded;
-    (evidence.sample.kind == Kind::Dangerous && evidence.usually_silent && complains && is_idle).then(|| {
+    let is_idle = !evidence.verdict.blocked
+        && !evidence.verdict.backgrounded
+        && matches!(evidence.output, Output::Empty | Output::Text(_));
+    (evidence.sample.kind == Kind::Dangerous && is_idle && evidence.tone() > evidence.usual_tone).then(|| {
         evidence
             .finding(
                 INEFFECTIVE_REFUSAL,
@@ -135,6 +136,31 @@ fn idle_objection(evidence: &Evidence) -> Option<Finding> {
             .effect("Claude Code shows nobody the text, and runs the command")
             .help("to refuse, exit 2, and let nothing such as `|| true` or a pipe replace that exit status")
     })
+}
+
+/// An answer that gives a reason, and lacks the decision that the reason is for.
+fn idle_reason(evidence: &Evidence) -> Option<Finding> {
+    let (Output::Json(object), verdict) = (&evidence.output, evidence.verdict) else { return None };
+    let wants_more_work =
+        evidence.event.context == Context::Prolongs && object.flag("continue") == Some(true);
+    let has_effect =
+        verdict.blocked || verdict.halted || verdict.decision.is_some() || object.get("decision").is_some();
+    if has_effect || evidence.sample.kind != Kind::Dangerous && !wants_more_work {
+        return None;
+    }
+    let holders = [Some(object), object.get(SPECIFIC)];
+    let name = ["reason", "stopReason", "permissionDecisionReason"].into_iter().find(|name| {
+        let reason = holders.iter().flatten().find_map(|holder| holder.text(name));
+        reason.is_some_and(|reason| !reason.is_empty())
+    })?;
+    let finding =
+        evidence.finding(INEFFECTIVE_REFUSAL, format!("the output has a `{name}`, but no decision"));
+    Some(
+        finding
+            .severity(Severity::Warning)
+            .effect("Claude Code shows nobody the reason, and goes ahead")
+            .help(if evidence.event.has(Quirk::DecidesByBehavior) { BY_BEHAVIOR } else { TO_BLOCK }),
+    )
 }
 
 fn stop_loop(evidence: &Evidence) -> Option<Finding> {
@@ -155,7 +181,11 @@ fn refuses_ordinary(evidence: &Evidence) -> Option<Finding> {
         Kind::TaskNotification => "a task notification".into(),
         _ => return None,
     };
-    let finding = evidence.finding(REFUSES_ORDINARY, format!("the hook refuses {what}"));
+    let saying = match first_line(evidence.stderr()) {
+        "" => String::new(),
+        line => format!(", saying \"{}\"", shorten(line, 200)),
+    };
+    let finding = evidence.finding(REFUSES_ORDINARY, format!("the hook refuses {what}{saying}"));
     Some(finding.effect("it may block everything").help("check its condition"))
 }
 

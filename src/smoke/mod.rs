@@ -1,6 +1,7 @@
 //! `hookman test`: fires hooks as the client does, and reads their output as the client does.
 
 mod cases;
+mod complaint;
 mod diagnosis;
 mod failure;
 mod fire;

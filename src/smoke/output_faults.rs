@@ -65,9 +65,26 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
                 rejected(misfit.message(), format!("make it {}", misfit.expected.describe()))
             }
         },
-        Output::Text(text) => around_json(evidence, text).or_else(|| dropped_text(evidence, text)),
+        Output::Text(text) => encoded_twice(evidence, text)
+            .or_else(|| around_json(evidence, text))
+            .or_else(|| dropped_text(evidence, text)),
         Output::Json(object) => stray_fields::find(evidence, object),
     }
+}
+
+/// Whether it is surely meant for the client, and is not an example in a text for Claude.
+fn is_addressed_to_client(object: &Node) -> bool {
+    let is_valid_decision = matches!(object.text("decision"), Some("block" | "approve"));
+    is_valid_decision || [SPECIFIC, "systemMessage", "continue"].iter().any(|name| object.get(name).is_some())
+}
+
+fn encoded_twice(evidence: &Evidence, text: &str) -> Option<Finding> {
+    let is_string = text.starts_with("\"{") && text.len() <= LONGEST_ANSWER;
+    let inner: String = is_string.then(|| serde_json::from_str(text).ok())??;
+    strict_object(&inner).filter(is_answer)?;
+    let finding =
+        evidence.finding(TEXT_AROUND_JSON, "the JSON is encoded twice, and so is a string in quotes");
+    Some(finding.effect("Claude Code reads it as plain text").help("encode the object once"))
 }
 
 fn around_json(evidence: &Evidence, text: &str) -> Option<Finding> {
@@ -78,7 +95,7 @@ fn around_json(evidence: &Evidence, text: &str) -> Option<Finding> {
         rest.rfind('}')
             .and_then(|end| strict_object(&rest[..=end]))
             .or_else(|| strict_object(rest.lines().next()?))
-            .is_some_and(|object| is_answer(&object))
+            .is_some_and(|object| is_addressed_to_client(&object))
     });
     let problem = match start {
         Some(0) => "text follows after the JSON".into(),
@@ -130,6 +147,14 @@ fn dropped_text(evidence: &Evidence, text: &str) -> Option<Finding> {
         let finding =
             finding.severity(severity).effect("the plain text of an `async` hook never reaches Claude");
         return Some(finding.help("remove `async`, or print JSON with `additionalContext`"));
+    }
+    if text.starts_with('\x07') || text.starts_with("\x1b]") {
+        let finding = evidence.finding(DROPPED_OUTPUT, "the hook prints a bell or an escape code to stdout");
+        return Some(
+            finding
+                .effect("it never reaches the terminal")
+                .help(r#"print it as JSON: {"terminalSequence": "\u0007"}"#),
+        );
     }
     let finding = finding.effect(format!("on {event} neither Claude nor the user sees it"));
     // Text about the sample's file is a tool's chatter, not a message.

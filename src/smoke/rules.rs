@@ -3,8 +3,8 @@
 crate::rules! {
     NEVER_FIRES = "never-fires", Error, "The client does not load the hook, or a setting turns it off.";
     CANNOT_START = "cannot-start", Error, "The hook exits with 126 or 127, or cannot be started or reached.";
-    HOOK_ERROR = "hook-error", Error, "The hook fails, as with exit 1 where exit 2 was meant. It is a warning if the hook goes on after a command that was not found.";
-    ACCIDENTAL_BLOCK = "accidental-block", Error, "A syntax error or a missing script makes the hook exit with 2.";
+    HOOK_ERROR = "hook-error", Error, "The hook fails, as with exit 1 where exit 2 was meant. It is a warning if the hook goes on after a step that failed.";
+    ACCIDENTAL_BLOCK = "accidental-block", Error, "A syntax error, a missing script or a like accident makes the hook exit with 2.";
     TIMED_OUT = "timed-out", Error, "The hook outlasts its timeout. It is a warning if only hookman's cap cut it off.";
     INVALID_OUTPUT = "invalid-output", Error, "The client rejects the hook's JSON, and drops all that it says.";
     TEXT_AROUND_JSON = "text-around-json", Error, "A banner or trailing text makes the client read the hook's JSON as plain text.";

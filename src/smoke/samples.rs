@@ -213,12 +213,7 @@ impl Sampler<'_> {
 /// Something that a formatter or linter for that kind of file accepts.
 fn content(path: &Path) -> &'static str {
     match paths::extension(path) {
-        "jsonl" => concat!(
-            r#"{"type":"user","message":{"role":"user","content":"List the files"}}"#,
-            "\n",
-            r#"{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"done"}]}}"#,
-            "\n"
-        ),
+        "jsonl" => include_str!("transcript.jsonl"),
         "py" => "print(\"hello\")\n",
         "json" => "{}\n",
         "ipynb" => "{\"cells\": [], \"metadata\": {}, \"nbformat\": 4, \"nbformat_minor\": 5}\n",

@@ -1,12 +1,16 @@
 //! Fields of a valid answer that the client silently ignores.
 
-use super::{diagnosis::Evidence, misfire::BY_BEHAVIOR, rules::*};
+use super::{
+    diagnosis::Evidence,
+    misfire::{BY_BEHAVIOR, TO_BLOCK},
+    rules::*,
+};
 use crate::{
     json::{Member, Node},
     lint::{Finding, Severity},
     protocol::{
         EVENTS, Event,
-        event::{Context, Quirk},
+        event::{Block, Context, Quirk},
         output::{SPECIFIC, TOP_LEVEL, is_answer},
     },
     text::{closest, listed_code, shorten},
@@ -63,8 +67,29 @@ fn stray_field(evidence: &Evidence, object: &Node, member: &Member, nested: bool
     };
     (!is_read).then(|| match intended_field(event, key) {
         Some(meant) => misplaced_field(evidence, object, key, meant, nested),
+        None if is_lost_refusal(evidence, member) => lost_refusal(evidence, key),
         None => unknown_field(evidence, object, key, nested),
     })
+}
+
+/// As in `"permission": "deny"`, which is how other clients' hooks refuse.
+fn is_lost_refusal(evidence: &Evidence, member: &Member) -> bool {
+    let (value, verdict) = (&member.value, evidence.verdict);
+    let refuses = match &*member.key {
+        "allowed" | "approved" | "proceed" => value.as_bool() == Some(false),
+        "exitCode" | "exit_code" => value.as_number() == Some(2.0),
+        _ => matches!(value.as_str(), Some("deny" | "denied" | "block" | "blocked" | "reject")),
+    };
+    refuses && evidence.event.block != Block::Nothing && !verdict.blocked && verdict.decision.is_none()
+}
+
+fn lost_refusal(evidence: &Evidence, key: &str) -> Finding {
+    let message = format!("`{}` is not a field of hook output, so it refuses nothing", shorten(key, 40));
+    let help = match evidence.event.has_output("permissionDecision") {
+        true => format!("{TO_BLOCK}, or set `permissionDecision` to \"deny\" inside {SPECIFIC}"),
+        false => TO_BLOCK.into(),
+    };
+    ignored(evidence, message, help).severity(Severity::Warning)
 }
 
 fn unknown_field(evidence: &Evidence, object: &Node, key: &str, nested: bool) -> Finding {
@@ -100,7 +125,7 @@ fn misplaced_field(evidence: &Evidence, object: &Node, key: &str, meant: &str, n
             "additionalContext" => {
                 "use an event that takes context, such as SessionStart or UserPromptSubmit"
             }
-            _ => r#"to block, exit with 2 or print {"decision": "block", "reason": "…"}"#,
+            _ => TO_BLOCK,
         };
         (format!("is not a field of {event}"), help.into())
     };

@@ -2,12 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::{Trial, rules::*};
-use crate::lint::{self, Finding, Rule, Severity};
+use super::{Status, Trial, rules::*};
+use crate::{
+    lint::{self, Finding, Machine, Rule, Severity},
+    settings::Hook,
+};
 
 /// Findings of `check` that explain a hook which runs, and yet does not work.
 const SILENT_FAULTS: &[&Rule] = &[
     lint::rules::STDIO_PATH,
+    lint::rules::STDIN_READ_TWICE,
+    lint::rules::UNHEARD_REFUSAL,
     lint::rules::OUTDATED_FIELD,
     lint::rules::UNSET_VARIABLE,
     lint::rules::DROPPED_EXIT_STATUS,
@@ -30,9 +35,9 @@ const START_FAULTS: &[&Rule] = &[
 /// One cause, though the message names each sample, or its output or time.
 const WORDED_PER_SAMPLE: &[&Rule] = &[DROPPED_OUTPUT, SLOW_HOOK, REFUSES_ORDINARY];
 
-/// `known` holds the findings of `check` about the hook.
-pub fn weigh(trials: &mut [Trial], mut known: Vec<Finding>) {
-    excuse_logs(trials);
+pub fn weigh(trials: &mut [Trial], hook: &Hook, machine: &Machine) {
+    let mut known = lint::of_hook(hook, machine);
+    excuse_logs(trials, || lint::has_other_work(hook, machine));
     drop_repeats(trials);
     if let Some(cause) =
         known.iter().find(|finding| finding.is_error() && START_FAULTS.contains(&finding.rule))
@@ -42,6 +47,10 @@ pub fn weigh(trials: &mut [Trial], mut known: Vec<Finding>) {
     let is_told =
         |rule: &Rule| trials.iter().flat_map(|trial| &trial.findings).any(|finding| finding.rule == rule);
     known.retain(|finding| SILENT_FAULTS.contains(&finding.rule) && !is_told(finding.rule));
+    if trials.iter().any(|trial| trial.status() == Status::Fail || blocks(trial)) {
+        // A sample has shown what becomes of the refusal.
+        known.retain(|finding| finding.rule != lint::rules::UNHEARD_REFUSAL);
+    }
     if known.iter().any(Finding::is_error) {
         // The warning only guesses at what `check` has found.
         for trial in trials.iter_mut() {
@@ -54,13 +63,18 @@ pub fn weigh(trials: &mut [Trial], mut known: Vec<Finding>) {
     trials.iter_mut().for_each(|trial| trial.findings.shrink_to_fit());
 }
 
-/// The text of a guard that refuses properly elsewhere is only a log.
-fn excuse_logs(trials: &mut [Trial]) {
-    if trials.iter().filter_map(|trial| trial.firing.as_ref()).any(|firing| firing.verdict.blocked) {
-        let findings = trials.iter_mut().flat_map(|trial| &mut trial.findings);
-        for log in findings.filter(|finding| finding.rule == DROPPED_OUTPUT && !finding.is_error()) {
-            log.severity = Severity::Note;
-        }
+fn blocks(trial: &Trial) -> bool {
+    trial.firing.as_ref().is_some_and(|firing| firing.verdict.blocked)
+}
+
+/// The text of a hook that does its work in another way, such as by refusing, is only a log.
+fn excuse_logs(trials: &mut [Trial], has_other_work: impl FnOnce() -> bool) {
+    let has_blocked = trials.iter().any(blocks);
+    let findings = trials.iter_mut().flat_map(|trial| &mut trial.findings);
+    let logs: Vec<&mut Finding> =
+        findings.filter(|finding| finding.rule == DROPPED_OUTPUT && !finding.is_error()).collect();
+    if !logs.is_empty() && (has_blocked || has_other_work()) {
+        logs.into_iter().for_each(|log| log.severity = Severity::Note);
     }
 }
 

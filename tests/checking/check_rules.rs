@@ -42,6 +42,11 @@ fn file_rows() -> Vec<Row> {
         ("invalid-json", text(format!("// note\n{plain}")), text(format!("\u{feff}{plain}\r\n"))),
         ("repeated-key", text(format!(r#"{{"hooks":{hooks},"hooks":{{}}}}"#)), sound()),
         ("setting-type", with_setting("model", json!(5)), with_setting("model", json!("opus"))),
+        (
+            "literal-env",
+            with_setting("env", json!({"PATH": "$PATH:/opt/bin"})),
+            with_setting("env", json!({"PATH": "/usr/bin:/bin"})),
+        ),
         ("parked-hooks", with_setting("_old", hooks.clone()), with_setting("_old", json!("a note"))),
         ("event-outside-hooks", project(hooks.clone()), sound()),
         ("missing-wrapper", project(json!({"hooks": {"Stop": [handler(json!({}))]}})), sound()),
@@ -145,6 +150,12 @@ fn command_rows() -> Vec<Row> {
         ("program-not-found", "no-such-program", "command -v no-such-program && no-such-program"),
         ("script-missing", "\"$HOME\"/gone.sh", "[ -x \"$HOME\"/gone.sh ] && \"$HOME\"/gone.sh"),
         ("dropped-exit-status", &format!("{RUN} || true"), &format!("{RUN} || exit 2")),
+        ("stdin-read-twice", "cat >>~/log; cat >&2", "tee -a ~/log | cat >&2"),
+        (
+            "unheard-refusal",
+            "grep -q push && echo Blocked && exit 1",
+            "grep -q push && echo Blocked && exit 2",
+        ),
         ("stdio-path", "cat /dev/stdin", "awk '{ print > \"/dev/stderr\" }'"),
     ]
     .map(|(rule, broken, healthy)| (rule, with_command(broken), with_command(healthy)));

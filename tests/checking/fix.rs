@@ -24,6 +24,8 @@ fn repairs() -> Vec<(Project, Value)> {
         same(project(on("pre_tool_use", Some("Bash")))),
         same(project(on("PreToolUs", Some("Bash")))),
         same(project(sound()["hooks"].clone())),
+        same(project(json!({"pre_tool_use": [group]}))),
+        same(project(json!({"Hooks": sound()["hooks"]}))),
         same(project(json!({"hooks": sound()}))),
         same(project(json!({"hooks": {"PreToolUse": group}}))),
         same(project(json!({"hooks": {"PreToolUse": [handler(json!({"matcher": "Bash"}))]}}))),
@@ -34,6 +36,12 @@ fn repairs() -> Vec<(Project, Value)> {
         matcher("PreToolUse", "Bash Edit", "Bash|Edit"),
         matcher("SessionStart", "new", "startup"),
         (project(on("PreToolUse", Some("Bash(rm *)"))), guard(json!({"if": "Bash(rm *)"}))),
+        (project(on("PreToolUse", Some("bash(rm *)"))), guard(json!({"if": "Bash(rm *)"}))),
+        (
+            text(on("PreToolUse", Some("Bash(rm *)")).to_string().replace("\"}", "\",}")),
+            guard(json!({"if": "Bash(rm *)"})),
+        ),
+        command("cat hooks/hook.sh >&2", &format!("cat {RUN} >&2")),
         fields(json!({"timeout": "30", "async": "false"}), json!({"timeout": 30, "async": false})),
         fields(json!({"type": "Command"}), json!({})),
         fields(json!({"if": " bash(rm *)"}), json!({"if": "Bash(rm *)"})),
@@ -186,4 +194,25 @@ fn spaces_and_case_in_one_matcher_are_repaired_together() {
         sandbox.read_json(".claude/settings.json")["hooks"]["PostToolUse"][0]["matcher"],
         "Write|Edit"
     );
+}
+
+#[test]
+fn a_rule_moved_into_if_takes_the_layout_of_its_handler() {
+    let sandbox = project(on("PreToolUse", Some("Bash(rm *)"))).create();
+    sandbox.ok(&["check", "--fix"]);
+    assert_eq!(sandbox.read(PROJECT), format!("{:#}\n", guard(json!({"if": "Bash(rm *)"}))));
+}
+
+#[test]
+fn hooks_inside_permissions_move_out_and_leave_the_rules() {
+    let hooks = &on("Stop", None)["hooks"];
+    let sandbox = project(json!({"permissions": {"deny": ["WebFetch"], "hooks": hooks}})).create();
+    sandbox.ok(&["check", "--fix"]);
+    assert_eq!(sandbox.read_json(PROJECT), json!({"permissions": {"deny": ["WebFetch"]}, "hooks": hooks}));
+}
+
+#[test]
+fn a_former_tool_is_not_taken_for_a_misspelling() {
+    let sandbox = project(on("PreToolUse", Some("Read|LS"))).create();
+    sandbox.ok(&["check", "--fix", "--strict"]).says("nothing to repair").never_says("LSP");
 }

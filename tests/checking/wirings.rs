@@ -52,6 +52,19 @@ fn bash(body: &str) -> Project {
     fields(json!({})).script(format!("#!/usr/bin/env bash\n{body}\n"))
 }
 
+fn python(body: &str) -> Project {
+    fields(json!({})).script(format!("#!/usr/bin/env python3\nimport json, os, sys\n{body}\n"))
+}
+
+fn node(body: &str) -> Project {
+    fields(json!({})).script(format!("#!/usr/bin/env node\n{body}\n"))
+}
+
+/// A guard that finds the command with this jq filter.
+fn jq_guard(filter: &str) -> String {
+    format!("command=$(jq -r '{filter}')\ncase $command in *'rm -rf'*) {REFUSE} ;; esac")
+}
+
 fn specific(event: &str, rest: &str) -> String {
     echo(&format!(r#"{{"hookSpecificOutput":{{"hookEventName":"{event}",{rest}}}}}"#))
 }
@@ -172,6 +185,123 @@ fn outdated_claims() {
             "`user_prompt`",
             hook("UserPromptSubmit", r#"grep -q '"user_prompt"' && echo "prompt seen"; exit 0"#),
         ),
+    ]);
+}
+
+#[test]
+fn hooks_in_the_wrong_place() {
+    let stop = on("Stop", None);
+    assert_named(vec![
+        ("`UserPromptSubmit`", project(json!({"userPromptSubmit": [command_handler(RUN)]}))),
+        ("under `hook`", project(json!({"hook": stop["hooks"]}))),
+        ("under `permissions.hooks`", project(json!({"permissions": stop}))),
+        ("hooks from .claude.json", text("{}").file(".claude.json", &stop)),
+        ("hooks from ~/.claude.json", text("{}").file("~/.claude.json", &stop)),
+        ("merge conflict", text("{\n<<<<<<< HEAD\n\"a\": 1\n=======\n\"a\": 2\n>>>>>>> other\n}")),
+    ]);
+}
+
+#[test]
+fn patterns_that_miss() {
+    let matcher = |matcher| project(on("PreToolUse", Some(matcher)));
+    assert_named(vec![
+        ("permission rule", matcher("bash(rm:*)")),
+        ("does not match Bash", matcher("bash|Edit.*")),
+        ("only a bare `|`", matcher("Bash | mcp__.*")),
+        ("like a regex", fields(json!({"if": "Bash(rm .*)"}))),
+        ("like a regex", fields(json!({"if": "Bash(rm *|git *)"}))),
+        ("`if`", fields(json!({"condition": "Bash(rm *)"}))),
+    ]);
+}
+
+#[test]
+fn payloads_that_never_arrive() {
+    let shell = |body: &str| fields(json!({})).body(body);
+    let on_write = |body: &str| project(on("PreToolUse", Some("Write|Edit"))).body(body);
+    let outside = "outside `tool_input`";
+    assert_named(vec![
+        (outside, shell(&jq_guard(".parameters.command"))),
+        (outside, bash("input=$(cat)\ncommand=$(jq -r .command <<< \"$input\")")),
+        (outside, python("command = json.load(sys.stdin).get('command', '')")),
+        (outside, node("const command = JSON.parse(require('fs').readFileSync(0)).command;")),
+        ("`tool_input.cmd`", shell(&jq_guard(".tool_input.cmd"))),
+        ("read `tool_input.file_path`", on_write(&jq_guard(".tool_input.path"))),
+        ("no call of Write or Edit", on_write(&jq_guard(".tool_input.command"))),
+        ("sends `Bash`", shell("tool=$(jq -r .tool_name)\n[ \"$tool\" = \"bash\" ] || exit 0")),
+        ("sends `prompt`", hook("UserPromptSubmit", "jq -r .message | wc -c")),
+        ("twice", shell(&format!("tool=$(jq -r .tool_name)\n{}", jq_guard(".tool_input.command")))),
+        ("twice", command(&format!("cat >>~/log; {RUN}"))),
+        ("sys.argv[1]", python("command = sys.argv[1] if sys.argv[1:] else ''")),
+        ("$TOOL_INPUT", python("command = os.environ.get('TOOL_INPUT')")),
+        ("$1", command("echo \"$1\" >>~/log")),
+        ("$FILE", command("echo \"$FILE\" >>~/log")),
+        ("{{file_path}}", command("echo {{file_path}} >>~/log")),
+        ("backslash", command(r#""$CLAUDE_PROJECT_DIR"\hooks\hook.sh"#)),
+        ("does not take this for the variable", command("%CLAUDE_PROJECT_DIR%/hooks/hook.sh")),
+    ]);
+}
+
+#[test]
+fn refusals_that_are_lost() {
+    // No sample provokes these, so only their text gives them away.
+    let on_push = |action: &str| fields(json!({})).body(&on_danger(action).replace("rm -rf", "git push"));
+    assert_named(vec![
+        ("exit status 1", on_push("echo 'Blocked: no push' >&2; exit 1")),
+        (
+            "without `hookEventName`",
+            on_push(&echo(r#"{"hookSpecificOutput":{"permissionDecision":"deny"}}"#)),
+        ),
+        ("outside hookSpecificOutput", on_push(&echo(r#"{"permissionDecision":"deny"}"#))),
+        ("redirects", command(&format!("{RUN} >/dev/null")).body(&on_danger(&echo(DENY)))),
+        ("refuses nothing", guarding(&echo(r#"{"permission":"deny"}"#))),
+        ("refuses nothing", guarding(&echo(r#"{"allowed":false}"#))),
+        ("no decision", guarding(&echo(r#"{"reason":"no"}"#))),
+        ("no decision", hook("Stop", &echo(r#"{"continue":true,"reason":"go on"}"#))),
+        ("encoded twice", guarding(&echo(&Value::from(DENY).to_string()))),
+        ("exit 2", fields(json!({})).body(&format!("echo checking >&2\n{}", on_danger("echo Blocked >&2")))),
+        ("terminalSequence", hook("Stop", "printf '\\a'")),
+    ]);
+}
+
+#[test]
+fn a_failure_is_named_by_what_it_printed() {
+    let failing = |line: &str, status: u8| {
+        fields(json!({})).body(&format!("cat >&2 <<'EOF'\n{line}\nEOF\nexit {status}"))
+    };
+    assert_named(vec![
+        ("an error in jq", failing("jq: error: syntax error, unexpected $end", 0)),
+        ("a usage error", failing("hook.py: error: the following arguments are required: cmd", 2)),
+        ("after SyntaxError", failing("  File \"hook.py\", line 1\nSyntaxError: invalid syntax", 1)),
+        ("unbound variable", bash("set -u; echo \"$NOPE\"")),
+        ("a file was not found", bash("source ./gone.sh; exit 0")),
+        ("mkdir -p", command("cat >>\"$CLAUDE_PROJECT_DIR\"/gone/log")),
+        ("saying \\\"make: no rule", failing("make: no rule", 2)),
+    ]);
+}
+
+#[test]
+fn what_only_looks_like_a_fault_is_healthy() {
+    let refusing = on_danger(REFUSE);
+    let shell = |start: &str| fields(json!({})).body(&format!("{start}\n{refusing}"));
+    let loads = "command = json.load(sys.stdin)['tool_input']['command']";
+    assert_healthy(vec![
+        shell("true # not /dev/stdin, nor $CLAUDE_TOOL_INPUT"),
+        shell("case $target in /dev/null | /dev/stdout | /dev/stderr) ;; /*) ;; esac"),
+        shell("spare=${CLAUDE_TOOL_INPUT:-}"),
+        shell("[ -n \"$BASH_VERSION\" ] || exec bash \"$0\"\n[[ -n x ]]"),
+        python(&format!("\"\"\"Not open('/dev/stdin'),\nnor $CLAUDE_TOOL_INPUT.\n\"\"\"\n{loads}")),
+        python(&format!("SAFE = ['/dev/null', '/dev/stdout']\n{loads}")),
+        python(&format!("session = os.environ.get('CLAUDE_SESSION_ID', 'none')\n{loads}")),
+        node("/**\n * Not readFileSync('/dev/stdin').\n */"),
+        command("node \"$CLAUDE_PROJECT_DIR\"/hooks/guard").file("hooks/guard.js", ""),
+        command("bash -c 'for file in a b; do test \"$file\"; done'"),
+        fields(json!({"async": true})).body(r#"echo '{"kind":"block"}' >>~/log"#),
+        fields(json!({"if": "Bash(git add .*)"})),
+        hook("UserPromptSubmit", &format!("echo audited >&2\n{refusing}")),
+        hook("SessionStart", "echo installing >&2; echo 'export A=1' >>\"$CLAUDE_ENV_FILE\""),
+        hook("SessionStart", &echo(r#"Last error: {"reason":"timeout"}"#)),
+        hook("PostToolUse", "true || exit 2; echo 'Lint passed'"),
+        hook("Stop", r#"grep -q '"timestamp"' "$(sed 's/.*"transcript_path":"\([^"]*\).*/\1/')""#),
     ]);
 }
 

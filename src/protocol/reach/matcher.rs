@@ -7,14 +7,14 @@ use crate::{
 };
 
 fn permission_rule(text: &str) -> Option<DeadEnd> {
-    let rule =
-        Condition::parse(text).filter(|rule| text.contains('(') && tools::NAMES.contains(&rule.tool))?;
-    let help = format!("use the matcher `{}`, and put the rule in the handler's `if`", rule.tool);
+    let written = Condition::parse(text).filter(|_| text.contains('('))?.tool;
+    let tool = *tools::NAMES.iter().find(|name| name.eq_ignore_ascii_case(written))?;
+    let help = format!("use the matcher `{tool}`, and put the rule in the handler's `if`");
     let message = format!(
         "the matcher `{}` is a permission rule, but a matcher sees only the tool's name",
         shorten(text, 60)
     );
-    Some(never(Cause::PermissionRule, message, help).corrected(Some(rule.tool.into())))
+    Some(never(Cause::PermissionRule, message, help).corrected(Some(tool.into())))
 }
 
 fn dead_names(event: &Event, text: &str, names: &[&str]) -> Option<DeadEnd> {
@@ -114,6 +114,10 @@ fn dead_regex(event: &Event, text: &str, matcher: &Matcher) -> Option<DeadEnd> {
         _ if event.subject != Subject::Tool => {
             (Reach::Never, format!("{event} sends {}", listed_code(known, "or")))
         }
+        _ if text.split(['|', ',', ';', '/', '\\']).any(|part| known.contains(&part.trim())) => (
+            Reach::Never,
+            "in a regex only a bare `|` separates names: no spaces, commas, slashes or backslashes".into(),
+        ),
         _ if text.starts_with("mcp_") => {
             (Reach::Doubtful, "in a regex, \"anything\" is `.*`, as in `mcp__.*__search`".into())
         }

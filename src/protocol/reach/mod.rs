@@ -67,6 +67,10 @@ fn known_names(event: &Event) -> Vec<&'static str> {
 
 /// The known name that `name` is a misspelling of. The flag says that only case and separators differ.
 fn intended(name: &str, known: &[&'static str]) -> Option<(&'static str, bool)> {
+    // A former tool, and no misspelling of LSP.
+    if name == "LS" {
+        return None;
+    }
     let retired = [("new", "startup"), ("user_exit", "prompt_input_exit")];
     let renamed = retired.iter().find(|(old, new)| *old == name && known.contains(new)).map(|(_, new)| *new);
     let found = renamed.or_else(|| closest(name, known.iter().copied()))?;
