@@ -202,10 +202,17 @@ impl Editor {
         let mut text = self.before;
         self.draft.write(&mut text);
         text.push_str(&self.after);
-        drop(self.draft);
+        // As text, the value takes a tenth of the room, which the parse then reuses.
+        let expected = serde_json::to_string(&self.value).unwrap_or_default();
+        drop((self.draft, self.value));
         let document = Document::parse(text.as_bytes());
+        let is_as_expected = |root: &Node| {
+            let in_any_order =
+                || super::parse(&expected).0.is_some_and(|value| root.equals(&value.to_value()));
+            serde_json::to_string(root).is_ok_and(|actual| actual == expected) || in_any_order()
+        };
         match &document.root {
-            Some(root) if document.errors.is_empty() && root.equals(&self.value) => Ok(document),
+            Some(root) if document.errors.is_empty() && is_as_expected(root) => Ok(document),
             _ => Err(misfit(&[])),
         }
     }

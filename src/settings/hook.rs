@@ -143,7 +143,12 @@ impl Hook {
     }
 
     pub fn command(&self) -> &Command {
-        self.command.get_or_init(|| Box::new(Command::of(&self.handler, Some(&self.source))))
+        self.command.get_or_init(|| Box::new(self.parse_command()))
+    }
+
+    /// The same without keeping it, for one look at each of many hooks.
+    pub fn parse_command(&self) -> Command {
+        Command::of(&self.handler, Some(&self.source))
     }
 
     fn outline(&self) -> &(String, Option<PathBuf>) {
@@ -151,7 +156,7 @@ impl Hook {
             |command: &Command| (command.name(&self.handler), command.scripts().next().map(Path::to_owned));
         self.outline.get_or_init(|| match self.command.get() {
             Some(command) => outline(command),
-            None => outline(&Command::of(&self.handler, Some(&self.source))),
+            None => outline(&self.parse_command()),
         })
     }
 

@@ -11,7 +11,6 @@ use super::{
     Request,
     ledger::{self, file_hash, fingerprint},
     likeness::{Likeness, Scripts},
-    origin::Origin,
 };
 use crate::{
     error::{During, Error, Result},
@@ -26,8 +25,8 @@ use crate::{
 /// How a path starts that leads into the source project from wherever its hook is wired.
 const FIXED_STARTS: &[&str] = &["/", "~/", "$HOME", "${HOME}"];
 
+#[derive(Default)]
 pub struct Cargo {
-    pub origin: Origin,
     pub parcels: Vec<Parcel>,
     /// By their paths from the project's root.
     pub files: BTreeMap<PathBuf, File>,
@@ -140,8 +139,7 @@ impl Cargo {
         for word in &request.only {
             named.extend(select::named(view, word, Some(Scope::Project))?.into_iter().map(|hook| &hook.id));
         }
-        let (parcels, files, keys, notes) = Default::default();
-        let mut cargo = Self { origin: Origin::of(workspace), parcels, files, keys, notes };
+        let mut cargo = Self::default();
         let (mut carried, mut files_by_scripts, mut texts) =
             (HashSet::new(), HashMap::new(), Scripts::default());
         for hook in hooks {

@@ -12,6 +12,7 @@ use super::{
     cargo::{Cargo, Parcel},
     files::Standing,
     likeness::{Likeness, Scripts},
+    origin::Origin,
     pairing::{Counterpart, Pairing, Resident},
 };
 use crate::{
@@ -39,13 +40,14 @@ pub struct Destination<'a> {
 
 pub fn plan(
     cargo: &Cargo,
+    origin: &Origin,
     workspace: &Arc<Workspace>,
     prune: bool,
     force: bool,
     row: &mut Row,
 ) -> Result<Plan> {
     let (target, plan) = (Target::of(workspace, Scope::Project)?, Plan::new(force));
-    let (record_key, record) = cargo.origin.record(plan.sidecar(&target)?.synced);
+    let (record_key, record) = origin.record(plan.sidecar(&target)?.synced);
     let (standings, additions, edits, descriptions) = Default::default();
     let mut destination =
         Destination { cargo, target, plan, record, row, standings, additions, edits, descriptions };
@@ -172,7 +174,7 @@ impl<'a> Destination<'a> {
     /// Teammates need the shared hook even if one person has a local copy, but that person should know.
     fn note_personal_copies(&mut self, view: &View) {
         let added: HashSet<_> =
-            self.additions.iter().filter_map(|parcel| parcel.likeness.file_name.as_ref()).collect();
+            self.additions.iter().filter_map(|parcel| parcel.likeness.file_name).collect();
         let mut scripts = Scripts::default();
         for own in view.hooks.iter().filter(|hook| hook.scope() == Scope::Local && hook.is_live()) {
             if Likeness::of(own, &mut scripts).file_name.is_some_and(|call| added.contains(&call)) {

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     path::{Path, PathBuf},
 };
 
@@ -11,16 +12,19 @@ use crate::{
     sys::{disk::Disk, paths},
 };
 
-/// Two hooks are alike in one way if that text is equal. Each text covers the event, and none the matcher.
+/// A hash of some facts about a hook.
+pub type Sign = u64;
+
+/// Two hooks are alike in one way if that sign is equal. Each covers the event, and none the matcher.
 pub struct Likeness {
     /// What it does, however its script's path is spelled.
-    pub action: Option<String>,
+    pub action: Option<Sign>,
     /// Its script, with any parameters.
-    pub script: Option<String>,
+    pub script: Option<Sign>,
     /// What it does, with its script in any folder.
-    pub file_name: Option<String>,
+    pub file_name: Option<Sign>,
     /// What it does, with its script under any name.
-    pub file_text: Option<String>,
+    pub file_text: Option<Sign>,
 }
 
 /// Reads each script once, however many hooks run it.
@@ -34,25 +38,28 @@ impl Scripts {
     }
 }
 
+fn sign(facts: impl Hash) -> Sign {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(facts)
+}
+
 impl Likeness {
     pub fn of(hook: &Hook, scripts: &mut Scripts) -> Self {
-        let (event, project) = (&hook.event_name, &hook.source.workspace.project);
-        let name = |script: &Path| script.strip_prefix(project).unwrap_or(script).display().to_string();
-        let script = hook.script().map(|script| format!("{event}\0{}", name(script)));
-        let Some((path, arguments)) = hook.command().sole_call() else {
-            let action = Some(format!("{event}\0{}", hook.handler.identity()));
+        let (event, command) = (&*hook.event_name, hook.parse_command());
+        let project = &hook.source.workspace.project;
+        let name = |script: &Path| script.strip_prefix(project).unwrap_or(script).to_owned();
+        let script = command.scripts().next().map(|script| sign((event, name(script))));
+        let Some((path, arguments)) = command.sole_call() else {
+            let action = Some(sign((event, hook.handler.identity())));
             return Self { action, script, file_name: None, file_text: None };
         };
-        let call = |mark: &str| {
-            format!("{event}\0{mark}\0{arguments}\0{}", hook.handler.condition().unwrap_or_default())
-        };
+        let call = (event, &arguments, hook.handler.condition().unwrap_or_default());
         // A script that is missing is no copy of anything.
         let hash = scripts.hash(path);
         Self {
-            action: Some(call(&name(path))),
+            action: Some(sign((call, name(path)))),
             script,
-            file_name: hash.as_ref().map(|_| call(paths::file_name(path))),
-            file_text: hash.as_deref().map(call),
+            file_name: hash.as_ref().map(|_| sign((call, paths::file_name(path)))),
+            file_text: hash.map(|hash| sign((call, hash))),
         }
     }
 }

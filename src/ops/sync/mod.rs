@@ -12,6 +12,7 @@ use std::{
     collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
+    thread,
 };
 
 use serde::{Serialize, Serializer};
@@ -24,6 +25,7 @@ use crate::{
     text::count,
 };
 use cargo::Cargo;
+use origin::Origin;
 
 pub struct Request {
     pub folders: Vec<PathBuf>,
@@ -89,16 +91,27 @@ impl Row {
     }
 }
 
+/// Reads the source while git says which repository it is.
+fn load(source: &Arc<Workspace>, request: &Request) -> Result<(Cargo, Origin)> {
+    thread::scope(|scope| {
+        let origin = scope.spawn(|| Origin::of(source));
+        let cargo = Cargo::of(&View::of_settings(source, &Disk::default())?, request)?;
+        Ok((cargo, origin.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    })
+}
+
 /// One plan for all the targets, so that one revert undoes it. A target that fails adds nothing to it.
 pub fn propose(source: &Arc<Workspace>, request: &Request, force: bool) -> Result<(Proposal, Vec<Row>)> {
-    let cargo = Cargo::of(&View::of_settings(source, &Disk::default())?, request)?;
+    let (cargo, origin) = load(source, request)?;
     let (mut proposal, mut rows, mut seen) = (Proposal::new(force), Vec::new(), HashSet::new());
     proposal.plan.notes.clone_from(&cargo.notes);
     for folder in &request.folders {
         let mut row = Row { path: paths::normalize(&source.cwd.join(folder)), ..Row::default() };
         let planned = row.project(source, &mut seen).and_then(|workspace| {
             workspace
-                .map(|workspace| destination::plan(&cargo, &workspace, request.prune, force, &mut row))
+                .map(|workspace| {
+                    destination::plan(&cargo, &origin, &workspace, request.prune, force, &mut row)
+                })
                 .transpose()
         });
         match planned {

@@ -1,6 +1,6 @@
 //! Which of a target's sync records is the source project's.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, thread};
 
 use super::ledger;
 use crate::{
@@ -26,7 +26,11 @@ fn short_address(url: &str) -> String {
 fn marks(repository: &Repository, workspace: &Workspace) -> Vec<String> {
     let folder =
         workspace.project.strip_prefix(&repository.root).map(platform::shell_path).unwrap_or_default();
-    let facts = [repository.origin_url().map(|url| short_address(&url)), repository.first_commit()];
+    // Each starts git, which is most of the time of a small sync.
+    let facts = thread::scope(|scope| {
+        let first_commit = scope.spawn(|| repository.first_commit());
+        [repository.origin_url().map(|url| short_address(&url)), first_commit.join().unwrap_or_default()]
+    });
     facts.iter().flatten().map(|fact| ledger::mark(fact, &folder)).collect()
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use super::{
     cargo::{Cargo, Parcel},
     ledger::{self, fingerprint},
-    likeness::{Likeness, Scripts},
+    likeness::{Likeness, Scripts, Sign},
 };
 use crate::{
     protocol::matcher::{self, Matcher},
@@ -76,7 +76,7 @@ fn overlap(parcel: &Parcel, own: &Resident) -> bool {
 
 /// One way to pair the hooks that have no exact twin.
 struct Pass<'t, 'f> {
-    sign: fn(&Likeness) -> &Option<String>,
+    sign: fn(&Likeness) -> Option<Sign>,
     among: fn(&Resident<'t>) -> bool,
     wants: &'f dyn Fn(&Parcel) -> bool,
     fits: &'f dyn Fn(&Parcel, &Resident) -> bool,
@@ -92,13 +92,13 @@ impl<'t> Pairing<'t> {
         }
         let was_synced = |parcel: &Parcel| record.hooks.contains_key(&parcel.key);
         let same_action = Pass {
-            sign: |it| &it.action,
+            sign: |it| it.action,
             among: |_| true,
             wants: &|_| true,
             fits: &|_, _| true,
             kind: Counterpart::Here,
         };
-        let same_script = Pass { sign: |it| &it.script, ..same_action };
+        let same_script = Pass { sign: |it| it.script, ..same_action };
         let by_hand = Pass { among: Resident::is_by_hand, fits: &overlap, ..same_action };
         let passes = [
             // Another spelling.
@@ -111,8 +111,8 @@ impl<'t> Pairing<'t> {
             Pass { among: Resident::is_by_hand, wants: &was_synced, ..same_script },
             // Someone has made a copy.
             Pass { ..by_hand },
-            Pass { sign: |it| &it.file_name, kind: Counterpart::Elsewhere, ..by_hand },
-            Pass { sign: |it| &it.file_text, kind: Counterpart::Elsewhere, ..by_hand },
+            Pass { sign: |it| it.file_name, kind: Counterpart::Elsewhere, ..by_hand },
+            Pass { sign: |it| it.file_text, kind: Counterpart::Elsewhere, ..by_hand },
         ];
         let mut scripts = Scripts::default();
         let likenesses: Vec<_> =
@@ -144,17 +144,16 @@ impl<'t> Pairing<'t> {
         free: &mut [Option<&'t Resident<'t>>],
         likenesses: &[Likeness],
     ) {
-        let mut by_sign: HashMap<&String, VecDeque<usize>> = HashMap::new();
+        let mut by_sign: HashMap<Sign, VecDeque<usize>> = HashMap::new();
         for (position, (own, likeness)) in free.iter().zip(likenesses).enumerate() {
-            if let Some(sign) = (pass.sign)(likeness).as_ref().filter(|_| own.is_some_and(pass.among)) {
+            if let Some(sign) = (pass.sign)(likeness).filter(|_| own.is_some_and(pass.among)) {
                 by_sign.entry(sign).or_default().push_back(position);
             }
         }
         for (parcel, counterpart) in parcels.iter().zip(&mut self.counterparts) {
-            let sign = (pass.sign)(&parcel.likeness)
-                .as_ref()
-                .filter(|_| counterpart.is_none() && (pass.wants)(parcel));
-            let Some(alike) = sign.and_then(|sign| by_sign.get_mut(sign)) else { continue };
+            let sign =
+                (pass.sign)(&parcel.likeness).filter(|_| counterpart.is_none() && (pass.wants)(parcel));
+            let Some(alike) = sign.and_then(|sign| by_sign.get_mut(&sign)) else { continue };
             let found =
                 alike.iter().position(|&position| free[position].is_some_and(|own| (pass.fits)(parcel, own)));
             *counterpart = found.and_then(|at| free[alike.remove(at)?].take()).map(pass.kind);
