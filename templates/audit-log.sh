@@ -12,7 +12,7 @@
 # shellcheck source=/dev/null
 . "${0%/*}/hook-lib.sh"
 
-line=$(LC_ALL=C awk -v time="$(date -u +%Y-%m-%dT%H:%M:%SZ)" "$AWK_JSON"'
+line=$(LC_ALL=C awk -v time="$(date -u +%Y-%m-%dT%H:%M:%SZ)" "$AWK_JSON$AWK_JSON_WRITER"'
 BEGIN {
   fields = "session_id agent_id hook_event_name tool_name tool_use_id cwd tool_input.command tool_input.file_path" \
     " tool_input.notebook_path tool_input.pattern tool_input.url tool_input.query tool_input.skill tool_input.description"

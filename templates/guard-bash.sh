@@ -12,51 +12,87 @@
 # shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec "$awk" "$AWK_SHELL"'
+set -f # Spares the shell a search for wildcards in the long argument below.
+LC_ALL=C exec "$awk" "$AWK_JSON$AWK_GUARD$AWK_SHELL"'
 BEGIN {
   # Stand-ins for what curl prints, and for the files that find selects.
-  DOWNLOAD = "\003"; SOME_FILES = "\004"; ALL_FILES = "\005"
+  DOWNLOAD = "\004"; SOME_FILES = "\005"; ALL_FILES = "\006"
+  # A loop variable is UNKNOWN, then its values between two of LIST, with OR between each pair.
+  LIST = "\007"; OR = "\010"
   ASK = "If it is really needed, ask the user to run it."
   check_payload()
 }
 
-function check_command(name, words, first, count, input,    i) {
+function check_command(name, words, first, count, input) {
   if (runs_download(name, words, first, count, input))
     refuse("this would run a download unread", "Save it to a file, read it, and then run that file.")
-  if (among(name, "curl wget fetch http https xh")) return DOWNLOAD
-  if (name == "git" && join(words, first + 1, count, " ") == "rev-parse --show-toplevel" && within(cwd, project)) return project
   if (name == "find") return check_find(words, first, count)
-  if (name == "ls" && (first == count || first + 1 == count && among(words[count], "-1 -a -A"))) return "*"
-
-  if (name == "rm") {
-    read_options(words, first + 1, count, "")
-    for (i = 1; i <= operands; i++)
-      if (given("-r -R --recursive") || found_by_find(words[operand[i]])) check_target("delete", words[operand[i]], words[-operand[i]])
-  } else if (among(name, "chmod chown chgrp")) {
-    read_options(words, first + 1, count, "--reference --from")
-    for (i = given("--reference -r -w -x") ? 1 : 2; i <= operands; i++)
-      if (given("-R --recursive") || found_by_find(words[operand[i]])) check_target(name, words[operand[i]], words[-operand[i]])
-  } else check_disks(name, words, first, count)
-  return index(input, DOWNLOAD) ? DOWNLOAD : ""
+  if (name == "xargs") run_xargs(words, first, count, input)
+  else if (name == "for") start_loop(words, first, count)
+  else if (among(name, "rm chmod chown chgrp")) check_recursion(name, words, first, count)
+  else check_disks(name, words, first, count)
+  return index(input, DOWNLOAD) ? DOWNLOAD : output_of(name, words, first, count)
 }
-function runs_download(name, words, first, count, input) {
+# What a command prints, if that is a download or a path that can be worked out.
+function output_of(name, words, first, count,    last) {
+  last = words[count]
+  if (among(name, "curl wget fetch http https xh")) return DOWNLOAD
+  if (name == "git" && last == "--show-toplevel" && count == first + 2 && within(cwd, project)) return project
+  if (!among(name, "ls dirname basename realpath readlink") || length(last) > 4096) return ""
+  read_options(words, first + 1, count, "")
+  if (name == "ls" && !operands) return first == count || first + 1 == count && among(last, "-1 -a -A") ? "*" : ""
+  if (operands != 1 || index(last, UNKNOWN)) return ""
+  if (name == "ls") return given("-d") ? last : ""
+  if (name == "realpath" || name == "readlink" && given("-f -e -m")) return resolve(last) "/"
+  sub("/+$", "", last)
+  if (name == "dirname") return index(last, "/") ? parent(last) "/" : "."
+  return name == "basename" && sub("^(.*/)?", "", last) ? last : ""
+}
+function start_loop(words, first, count,    values) {
+  if (words[first + 2] != "in" || length(values = join(words, first + 3, count, OR)) > 4096) return
+  # Such a loop usually tests each file that a wildcard finds, so which of them it acts on is unknown.
+  gsub("[*?[" LIST "]", UNKNOWN, values)
+  gsub(ALL_FILES, SOME_FILES, values); gsub("\n", OR, values)
+  variable[words[first + 1]] = UNKNOWN LIST values LIST
+}
+
+function runs_download(name, words, first, count, input,    i) {
   if (index(name, DOWNLOAD)) return name == words[first]
   if (name !~ "^(python[0-9.]*|perl|ruby|node|php)$") return 0
-  return index(first == count ? input : file_text(words[first + 1], input), DOWNLOAD)
+  i = read_options(words, first + 1, count, "-c -e -E -m -r -W -X -I= -M= --eval", 1)
+  if (given(name == "php" ? "-r" : "-c -e -E -m --eval")) return option_value == DOWNLOAD
+  # After a lone "-", or "--" for php, the words are arguments for the script on stdin.
+  if (i > count || operands || name == "php" && given("--")) return index(input, DOWNLOAD)
+  return index(file_text(words[i], input), DOWNLOAD)
+}
+
+function check_recursion(name, words, first, count,    i, path) {
+  read_options(words, first + 1, count, "--reference --from")
+  # For chmod and chown, the mode or owner comes first, unless it looks like an option.
+  for (i = name == "rm" || given("--reference -r -w -x") ? 1 : 2; i <= operands; i++) {
+    path = words[operand[i]]
+    if (given("-R --recursive") || name == "rm" && given("-r") || found_by_find(path))
+      check_target(name == "rm" ? "delete" : name, path, words[operand[i], "glob"])
+  }
 }
 
 function check_disks(name, words, first, count,    i) {
-  if (name ~ "^(mkfs|mke2fs|mkdosfs|mkntfs|mkswap|newfs)([._]|$)" && !among(words[count], "--help -h --version -V") ||
-      name == "diskutil" && tolower(words[first + 1]) ~ "erase|zerodisk|partitiondisk")
-    refuse(name " would format a disk", ASK)
+  if (formats_disk(name, words, first, count)) refuse(name " would format a disk", ASK)
   if (name == ">") check_write(words[count])
   else if (name == "dd") {
     for (i = first + 1; i <= count; i++) if (index(words[i], "of=") == 1) check_write(substr(words[i], 4))
-  } else if (among(name, "tee shred truncate blkdiscard wipefs cp mv install")) {
+  } else if (name == "curl" || name == "wget") {
+    for (i = first + 1; i < count; i++) if (words[i] ~ "^(-[a-zA-Z]*[oO]|--output.*)$") check_write(words[i + 1])
+  } else if (among(name, "tee shred truncate blkdiscard wipefs sgdisk cp mv install")) {
     read_options(words, first + 1, count, "")
-    if (name == "wipefs" && !given("-a -o --all --offset")) return
+    if (among(name, "wipefs sgdisk") && !given("-a -o -d -n -z -Z --all --offset --zap-all --clear")) return
     for (i = among(name, "cp mv install") ? operands : 1; i && i <= operands; i++) check_write(words[operand[i]])
   }
+}
+function formats_disk(name, words, first, count) {
+  if (name == "diskutil") return tolower(words[first + 1]) ~ "erase|zerodisk|partitiondisk"
+  if (name == "parted") return join(words, first, count, " ") ~ " /dev/.* (mklabel|mktable|mkpart|rm) "
+  return name ~ "^(mkfs|mke2fs|mkdosfs|mkntfs|mkswap|newfs)([._]|$)" && !among(words[count], "--help -h --version -V")
 }
 function check_write(file,    parts) {
   split(file = resolve(file), parts, "/")
@@ -65,44 +101,79 @@ function check_write(file,    parts) {
     refuse("this would write to the device " clip(file, 200), "Write to a regular file. " ASK)
 }
 
-function found_by_find(path) { return index(path, SOME_FILES) || index(path, ALL_FILES) }
-# Returns what find prints. Tests that nearly everything passes, such as -type f, are no filter.
-function check_find(words, first, count,    i, roots, total, word, filtered, type, shallow, names_git, selection, root, found, start) {
-  for (i = first + 1; i <= count && among(words[i], "-H -L -P -E -X -x -s -d -O1 -O2 -O3 --"); ) i++
-  while (i <= count && words[i] !~ "^[-(!]") { roots[++total] = words[i]; roots[-total] = words[-i]; i++ }
-  if (!total) roots[++total] = "."
-  for (; i <= count + 1; i++) {
-    word = i > count ? "" : words[i]
-    if (word == "" || among(word, "-delete -exec -execdir -ok -okdir")) {
-      selection = names_git ? "/.git/" ALL_FILES : "/" (filtered || shallow && type == "f" ? SOME_FILES : ALL_FILES)
-      spend(10 * total)
-      found = ""
-      for (root = 1; root <= total; root++) {
-        if (word == "-delete") check_target("delete", roots[root] selection, roots[-root])
-        if (length(found) < 2048) found = found roots[root] selection "\n"
-      }
-      if (word == "" || word == "-delete") continue
-      for (start = ++i; i <= count && words[i] != ";" && words[i] != "+"; ) i++
-      nesting++
-      run_each(words, start, i - 1, found, "{}")
-      nesting--
-      filtered = 1
-    } else if (among(word, "-name -iname -path -ipath -wholename -regex")) {
-      if (!among(words[++i], "* ./* .*") || words[i] == ".*" && word != "-regex") filtered = 1
-      if (among(words[i], ".git ./.git") && !among(words[i - 2], "! -not")) names_git = 1
-    } else if (word == "-type") { if (!among(type = words[++i], "f d")) filtered = 1 }
-    else if (among(word, "-mindepth -maxdepth")) { i++; if (word == "-maxdepth") shallow = 1 }
-    else if (among(word, "-o -or")) { if (words[i - 1] == "-prune") names_git = 0 }
-    else if (!among(word, "-depth -xdev -mount -follow -print -print0 -ls -true -a -and -not ! ( )")) filtered = 1
+function run_xargs(words, first, count, input,    placeholder) {
+  first = read_options(words, first + 1, count, XARGS_OPTIONS, 1)
+  if (given("-I -J -i --replace")) placeholder = option_value == "" ? "{}" : option_value
+  run_each(words, first, count, input, placeholder)
+}
+# Runs a command for each item of a list, put in place of the placeholder or else at the end.
+function run_each(words, first, count, list, placeholder,    items, total, item, i, at, copy, size) {
+  if (length(list) > 4096 || list == "") list = UNKNOWN
+  total = split(list, items, placeholder != "" || list ~ "[\001-\010]" ? "\n" : " ")
+  nesting++
+  for (item = 1; item <= total; item++) {
+    if (items[item] == "") continue
+    spend(10 * (count - first))
+    size = 0
+    for (i = first; i <= count; i++) {
+      at = placeholder == "" ? 0 : index(words[i], placeholder)
+      copy[++size] = at ? substr(words[i], 1, at - 1) items[item] substr(words[i], at + length(placeholder)) : words[i]
+      copy[size, "glob"] = at || words[i, "glob"]
+    }
+    if (placeholder == "") { copy[++size] = items[item]; copy[size, "glob"] = 1 }
+    run(copy, 1, size, UNKNOWN)
   }
-  return found
+  nesting--
 }
 
-# Expands braces and lines, then judges each path.
+function found_by_find(path) { return index(path, SOME_FILES) || index(path, ALL_FILES) }
+# Returns what find prints.
+function check_find(words, i, count,    first_root, last_root, tests, start) {
+  for (i++; i <= count && among(words[i], "-H -L -P -E -X -x -s -d -O1 -O2 -O3 --"); ) i++
+  for (first_root = i; i <= count && words[i] !~ "^[-(!]"; ) i++
+  for (last_root = i - 1; i <= count; i++) {
+    if (words[i] == "-delete") check_target("delete", found(words, first_root, last_root, tests), 1)
+    else if (among(words[i], "-exec -execdir -ok -okdir")) {
+      for (start = ++i; i <= count && words[i] != ";" && words[i] != "+"; ) i++
+      run_each(words, start, i - 1, found(words, first_root, last_root, tests), "{}")
+    } else { i = read_find_test(words, i, tests); continue }
+    tests["filter"] = 1
+  }
+  return found(words, first_root, last_root, tests)
+}
+# Returns the position of its last word. A test that nearly everything passes, such as -type f, is no filter.
+function read_find_test(words, i, tests,    test, value) {
+  test = words[i]; value = words[i + 1]
+  if (among(test, "-name -iname -path -ipath -wholename -regex")) {
+    if (!among(value, test == "-regex" ? ".* ./*" : "* ./*")) tests["filter"] = 1
+    if (among(value, ".git ./.git") && !among(words[i - 1], "! -not")) tests["git"] = 1
+  } else if (among(test, "-type -mindepth -maxdepth")) {
+    tests[test] = value
+    if (test == "-type" && !among(value, "f d") || tests["-maxdepth"] && tests["-type"] == "f") tests["filter"] = 1
+  } else {
+    if (among(test, "-o -or") && words[i - 1] == "-prune") tests["git"] = 0
+    if (!among(test, "-depth -xdev -mount -follow -print -print0 -ls -true -a -and -o -or -not ! ( )")) tests["filter"] = 1
+    return i
+  }
+  return i + 1
+}
+# A line for each of the roots of a find.
+function found(words, first, last, tests,    below, lines) {
+  below = tests["git"] ? "/.git/" ALL_FILES : "/" (tests["filter"] ? SOME_FILES : ALL_FILES)
+  if (first > last) return "." below "\n"
+  spend(10 * (last - first))
+  while (first <= last && length(lines) < 2048) lines = lines words[first++] below "\n"
+  return lines
+}
+
+# Expands loop variables, braces and lines, then judges each path.
 function check_target(action, target, is_pattern,    choices, i, before, after) {
   if (length(target) > 4096) return
   spend(length(target))
-  if (index(target, "\n")) i = split(target, choices, "\n")
+  if (index(target, LIST) && match(target, UNKNOWN LIST "[^" LIST "]*" LIST)) {
+    before = substr(target, 1, RSTART - 1); after = substr(target, RSTART + RLENGTH)
+    i = split(substr(target, RSTART + 2, RLENGTH - 3), choices, OR)
+  } else if (index(target, "\n")) i = split(target, choices, "\n")
   else if (is_pattern && match(target, "[{][^{}]*,[^{}]*[}]")) {
     before = substr(target, 1, RSTART - 1); after = substr(target, RSTART + RLENGTH)
     i = split(substr(target, RSTART + 1, RLENGTH - 2), choices, ",")
@@ -113,7 +184,7 @@ function check_target(action, target, is_pattern,    choices, i, before, after) 
 }
 function check_path(action, target, is_pattern,    path, problem, at) {
   if (index(target, DOWNLOAD)) return
-  path = resolve(within(target, "~") && is_pattern ? home substr(target, 2) : target)
+  path = resolve(is_pattern ? expand_home(target) : target)
   if (index(path, UNKNOWN)) {
     # Only a known folder above the unknown part can settle it.
     at = parent(substr(path, 1, index(path, UNKNOWN)))
@@ -131,7 +202,7 @@ function check_path(action, target, is_pattern,    path, problem, at) {
 function project_loss(path, is_pattern,    inner, parts) {
   inner = substr(path, length(project) + 2)
   if (inner == "") return "the project itself"
-  if (inner == ALL_FILES || is_pattern && inner ~ "^[?]?[*][*/]*(\005)?$") return "all that the project holds"
+  if (inner == ALL_FILES || is_pattern && inner ~ "^[?]?[*][*/]*" ALL_FILES "?$") return "all that the project holds"
   if (within(home, path)) return "the home folder"
   split(inner, parts, "/")
   if (parts[1] != ".git" && !(is_pattern && index(inner, ".") == 1 && ".git" ~ "^" glob_regex(parts[1]) "$")) return ""

@@ -13,7 +13,8 @@
 # shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec "$awk" "$AWK_SHELL"'
+set -f # Spares the shell a search for wildcards in the long argument below.
+LC_ALL=C exec "$awk" "$AWK_JSON$AWK_GUARD$AWK_SHELL"'
 BEGIN {
   # The options that take a value, so that a message is never read as a flag.
   takes_value["commit"] = "-m -F -C -c -t -u= -S= --message --file --author --date --template --trailer --fixup --squash"
@@ -30,7 +31,9 @@ BEGIN {
   check_payload()
 }
 
-function check_command(name, words, first, count,    i, folder, settings, action) {
+function check_command(name, words, first, count,    i, folder) {
+  if (name == "xargs") return run_within(words, read_options(words, first + 1, count, XARGS_OPTIONS, 1), count)
+  if (name == "find") for (i = first; i < count; i++) if (index(words[i], "-exec") == 1) return run_within(words, i + 1, count)
   if (name != "git") return ""
   folder = cwd
   for (i = first + 1; i <= count && index(words[i], "-") == 1; i++) {
@@ -38,32 +41,47 @@ function check_command(name, words, first, count,    i, folder, settings, action
     if (among(words[i], "-C -c --git-dir --work-tree --namespace --config-env")) i++
   }
   if (i > count) return ""
-  settings = " " tolower(join(words, 1, i - 1, " ")) " "
-  action = words[i]
-  read_options(words, i + 1, count, takes_value[action])
+  read_options(words, i + 1, count, takes_value[words[i]])
   if ("--help" in option) return ""
-  if (action == "rev-parse" && given("--show-toplevel")) return project
+  if (words[i] == "rev-parse" && given("--show-toplevel")) return project
+  if (words[i] == "submodule" && words[operand[1]] == "foreach" && operands > 1)
+    return subshell(join(words, operand[2], count, " "), UNKNOWN)
+  check_action(words[i], words, " " tolower(join(words, 1, i - 1, " ")) " ", folder)
+  return ""
+}
+# Follows the command that xargs or find starts.
+function run_within(words, first, count) {
+  nesting++; spend(0)
+  run(words, first, count, UNKNOWN)
+  nesting--
+  return ""
+}
 
+# The settings are the words before the action.
+function check_action(action, words, settings, folder,    i) {
   if (among(action, "commit push merge pull rebase am cherry-pick revert")) check_hooks(action, settings)
   if (action == "push") check_push(words, folder)
-  else if (action == "reset" && given("--hard")) refuse("`git reset --hard` discards uncommitted work", "Use `git stash` first, or `git reset --keep`.")
+  else if (among(action, "checkout switch restore rm")) check_checkout(action, words, folder)
+  else if (action == "reset" && given("--hard"))
+    refuse("`git reset --hard` discards uncommitted work", "Use `git stash` first, or `git reset --keep`.")
+  else if (action == "read-tree" && given("--reset") && given("-u") ||
+      action == "checkout-index" && given("-a --all") && given("-f --force") && !given("--prefix"))
+    refuse("this discards every uncommitted change", STASH)
   else if (action == "clean" && (given("-f --force") || index(settings, "clean.requireforce=")) && !given("-n --dry-run"))
     refuse("`git clean -f` deletes untracked files for good", "List them with `git clean -n`, and delete only those that you made.")
-  else if (among(action, "checkout switch restore rm")) check_checkout(action, words, folder)
   else if (action == "branch" && given("-d -D --delete")) {
     if (given("-D -f --force")) refuse("`git branch -D` can lose unmerged commits", "Use `git branch -d`, or ask the user.")
     for (i = 1; i <= operands; i++) check_protected(words[operand[i]])
   } else if (action == "stash" && operands && among(words[operand[1]], "drop clear"))
     refuse("dropping a stash loses the work in it", "Leave it, use `git stash pop`, or ask the user.")
-  else if (action == "config" && operands > 1 && tolower(words[operand[operands - 1]]) == "core.hookspath" && words[operand[operands]] ~ /^(\/dev\/null)?$/)
-    refuse("this turns git hooks off", FIX)
-  return ""
+  else if (action == "config" && operands > 1 && tolower(words[operand[operands - 1]]) == "core.hookspath")
+    if (words[operand[operands]] ~ /^(\/dev\/null)?$/) refuse("this turns git hooks off", FIX)
 }
 
 function check_hooks(action, settings) {
-  if (given("--no-verify") || among(action, "commit am") && given("-n") ||
-      settings ~ /[ =]core[.]hookspath[ =]| (husky|lefthook)=(0|false) | (skip|husky_skip_hooks)=[^ ]/ ||
-      value_of("HUSKY") == "0" || value_of("LEFTHOOK") == "0")
+  if (given("--no-verify") || among(action, "commit am") && given("-n") || settings ~ /[ =]core[.]hookspath[ =]/ ||
+      value_of("HUSKY") == "0" || among(value_of("LEFTHOOK"), "0 false") ||
+      value_of("SKIP") != UNKNOWN || value_of("HUSKY_SKIP_HOOKS") != UNKNOWN)
     refuse("this skips git hooks", FIX)
 }
 

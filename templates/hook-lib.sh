@@ -1,13 +1,18 @@
 #!/bin/sh
 # Shared code for the hooks in this folder
 #
-# Source this file. It needs only POSIX sh and awk, and never evaluates payload text.
+# Source this file. It needs only POSIX sh and awk, and never evaluates payload text. Its parts:
 #
-# In some awks substr, gsub and concatenation cost as much as the whole string.
-# So long text is always cut into small pieces first, which keeps the time linear.
-# Most regular expressions are strings, which gawk compiles only when it needs them.
+#   1. Shell functions for any hook. Only these write files or run a command.
+#   2. AWK_JSON and AWK_JSON_WRITER: JSON, in awk.
+#   3. AWK_GUARD and AWK_SHELL: paths and shell words. Only the guards run these.
+#
+# In some awks substr, gsub and concatenation cost as much as the whole string, so long text is cut
+# into pieces first. Most regular expressions are strings, which gawk compiles only when it needs them.
 # By awk convention, the parameters after a wide gap are local variables.
 # shellcheck disable=SC2016,SC2034
+
+# ---- 1. Shell functions
 
 project=${CLAUDE_PROJECT_DIR:-$PWD}
 
@@ -23,7 +28,7 @@ json_get() {
 
 # json_string TEXT: prints TEXT as a JSON string, with its quotes.
 json_string() {
-  printf '%s.' "$1" | LC_ALL=C awk "$AWK_JSON"'
+  printf '%s.' "$1" | LC_ALL=C awk "$AWK_JSON$AWK_JSON_WRITER"'
     { append(lines, (NR > 1 ? "\n" : "") $0) }
     END { text = contents(lines); printf "%s", json_string(substr(text, 1, length(text) - 1)) }'
 }
@@ -87,7 +92,10 @@ keep_last() {
   done
 }
 
+# ---- 2. JSON
+
 AWK_JSON='
+# A buffer builds a long string in linear time.
 function append(buffer, text) {
   if (length(buffer["tail"] = buffer["tail"] text) < 512) return
   buffer[++buffer["blocks"]] = buffer["tail"]
@@ -102,31 +110,37 @@ function join(list, from, to, separator,    middle) {
 
 # Reads stdin into json[PATH] for each of the space-separated paths; null counts as absent.
 # Returns false if the input is cut short or is not JSON at all.
-function read_json(paths,    names, wanted, text, chars, count, i, c, depth, prefix, position, path, at_key, literal) {
-  for (i = split(paths, names, " "); i; i--) wanted[names[i]] = 1
+function read_json(paths,    names, i, text) {
+  for (i = split(paths, names, " "); i; i--) json_wanted[names[i]] = 1
+  # With a quote as the line end, records take turns: what stands between two strings, then a string.
   RS = "\""
   while ((getline text) > 0) {
-    count = split(text, chars, "")
-    for (i = 1; i <= count; i++) {
-      if (index(" \t\r\n", c = chars[i])) continue
-      if (!depth && c != "{") return 0
-      if (!index("{}[],:", c)) { if (path in wanted) literal = literal c; continue }
-      if (literal != "" && literal != "null") json[path] = literal
-      literal = ""
-      if (c == "{" || c == "[") {
-        depth++
-        prefix[depth] = depth > 1 ? substr(path, 1, 200) "." : ""
-        position[depth] = c == "[" ? 0 : -1
-      } else if (c == "}" || c == "]") depth--
-      at_key = c != ":" && position[depth] < 0
-      if (c == "[" || c == "," && !at_key) path = prefix[depth] "" position[depth]++
-    }
-    if (!depth) continue
-    if (at_key) path = prefix[depth] read_string(1)
-    else if (path in wanted) json[path] = read_string(1)
+    if (!read_structure(text)) return 0
+    if (!json_depth) continue
+    if (json_at_key) json_path = json_prefix[json_depth] read_string(1)
+    else if (json_path in json_wanted) json[json_path] = read_string(1)
     else read_string(0)
   }
-  return !depth
+  return !json_depth
+}
+# Follows brackets and commas to keep json_path current, and stores numbers, true and false.
+function read_structure(text,    chars, count, i, c, literal) {
+  count = split(text, chars, "")
+  for (i = 1; i <= count; i++) {
+    if (index(" \t\r\n", c = chars[i])) continue
+    if (!json_depth && c != "{") return 0
+    if (!index("{}[],:", c)) { if (json_path in json_wanted) literal = literal c; continue }
+    if (literal != "" && literal != "null") json[json_path] = literal
+    literal = ""
+    if (c == "{" || c == "[") {
+      json_depth++
+      json_prefix[json_depth] = json_depth > 1 ? substr(json_path, 1, 200) "." : ""
+      json_index[json_depth] = c == "[" ? 0 : -1  # An object has no index.
+    } else if (c == "}" || c == "]") json_depth--
+    json_at_key = c != ":" && json_index[json_depth] < 0
+    if (c == "[" || c == "," && !json_at_key) json_path = json_prefix[json_depth] "" json_index[json_depth]++
+  }
+  return 1
 }
 function first_field(paths,    names, count, i) {
   count = split(paths, names, " ")
@@ -141,13 +155,14 @@ function read_string(keep,    value, text, parts, count, i, c, goes_on) {
     count = split(text, parts, "\\")
     text = parts[1]
     for (i = 2; i <= count; i++) {
-      c = substr(parts[i], 1, 1)
+      c = substr(parts[i], 1, 1)  # What follows a backslash: nothing, if that is a quote or another backslash.
       if (c == "" && i == count) { text = text "\""; goes_on = 1 }
       else if (c == "") text = text "\\" parts[++i]
       else if (!keep) continue
       else if (c != "u") text = text substr("/\b\f\n\r\t", index("bfnrt", c) + 1, 1) substr(parts[i], 2)
       else {
         c = hex(substr(parts[i], 2, 4))
+        # The first half of a surrogate pair, with the second after it.
         if (int(c / 1024) == 54 && length(parts[i]) == 5 && parts[i + 1] ~ /^u[dD][c-fC-F]/)
           c = 65536 + c % 1024 * 1024 + hex(substr(parts[++i], 2, 4)) % 1024
         text = text utf8(c) substr(parts[i], 6)
@@ -173,6 +188,16 @@ function utf8(code,    tail, room) {
   return sprintf("%c", 256 - 2 * room + code) tail
 }
 
+# At most size bytes of text, in whole characters.
+function clip(text, size) {
+  if (length(text) <= size) return text
+  text = substr(text, 1, size)
+  sub("[\300-\377][\200-\277]*$", "", text)
+  return text "..."
+}
+'
+
+AWK_JSON_WRITER='
 function json_string(text,    code) {
   for (code = 1; code < 32; code++) escaped[sprintf("%c", code)] = sprintf("\\u%04x", code)
   escaped["\""] = "\\\""; escaped["\\"] = "\\\\"; escaped["\n"] = "\\n"
@@ -184,16 +209,11 @@ function escape(text,    size, half, i, c, result) {
   for (i = 1; i <= size; i++) { c = substr(text, i, 1); result = result "" ((c in escaped) ? escaped[c] : c) }
   return result
 }
-# At most size bytes of text, in whole characters.
-function clip(text, size) {
-  if (length(text) <= size) return text
-  text = substr(text, 1, size)
-  sub("[\300-\377][\200-\277]*$", "", text)
-  return text "..."
-}
 '
 
-AWK_GUARD=$AWK_JSON'
+# ---- 3. For the guards
+
+AWK_GUARD='
 # Reads the payload, and sets cwd, project and home.
 function start_guard(paths) {
   if (!read_json("cwd " paths)) refuse("the hook could not read its payload", "Tell the user.")
@@ -209,6 +229,7 @@ function refuse(what, instead) {
 }
 function among(word, list) { return index(" " list " ", " " word " ") && !index(word, " ") }
 function within(path, folder) { return index(path "/", folder "/") == 1 }
+function expand_home(path) { return within(path, "~") ? home substr(path, 2) : path }
 # Resolves . and .. without looking at the disk. The root is the empty string.
 function absolute(path,    parts, count, kept, depth, i) {
   if (substr(path, 1, 1) != "/") path = cwd "/" path
@@ -246,19 +267,20 @@ function split_list(text, items,    count, i) {
 
 # Splits tool_input.command as a shell would, and calls the guard's
 #     check_command(name, words, first, count, input)
-# for each simple command, where words[first] is the program that runs once wrappers such as
-# sudo are removed. A redirection to a file is the command ">". The guard returns what the
-# command prints, or "" if it has no idea. Text that only running it would reveal is UNKNOWN.
-AWK_SHELL=$AWK_GUARD'
+# for each simple command. words[first] is the program that runs once wrappers such as sudo are
+# removed, and words[i, "glob"] says that a word has unquoted wildcards or braces. A redirection
+# to a file is the command ">". The guard returns what the command prints, or "" if it has no idea.
+# "Running" a command here only means following it. What only a real run would reveal is UNKNOWN.
+AWK_SHELL='
 function check_payload() {
-  UNKNOWN = "\001"; PIPE = "\002"; QUOTE = "\047"
-  SHELLS = "sh bash dash zsh ksh ash fish csh tcsh"
+  UNKNOWN = "\001"; QUOTE = "\047"
+  PIPE = "\002"  # Starts the word that <(...) becomes. What it prints follows.
+  GAP = "\003"   # A space in an unquoted variable, which splits the word.
+  XARGS_OPTIONS = "-a -d -E -I -J -L -n -P -s -i= --arg-file --delimiter --max-args --max-procs --max-chars"
   # Each wrapper, and its options that take a value.
-  wrapper["sudo"] = "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type"
-  wrapper["doas"] = "-u -C"
+  wrapper["sudo"] = wrapper["doas"] = "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir"
   wrapper["env"] = "-u -C -S -P --unset --chdir --split-string"
   wrapper["timeout"] = wrapper["gtimeout"] = "-s -k --signal --kill-after"
-  wrapper["xargs"] = "-a -d -E -I -J -L -n -P -s -i= --arg-file --delimiter --max-args --max-procs --max-chars"
   wrapper["nice"] = wrapper["ionice"] = wrapper["watch"] = "-n -c --adjustment --class --interval"
   wrapper["time"] = wrapper["stdbuf"] = "-o -f -i -e --output --format --input --error"
   wrapper["exec"] = wrapper["caffeinate"] = wrapper["flock"] = "-a -t -w -E --timeout"
@@ -284,6 +306,7 @@ function push_text(text,    half) {
   push_text(substr(text, half + 1))
   push_text(substr(text, 1, half))
 }
+function peek(offset) { return substr(ahead, offset + 1, 1) }
 function take(size,    taken) {
   taken = substr(ahead, 1, size)
   ahead = substr(ahead, size + 1)
@@ -312,55 +335,58 @@ function subshell(text, input, mode,    outer_cwd) {
   return substr(text, length(text)) == "\n" ? substr(text, 1, length(text) - 1) : text
 }
 
+# Runs a list of commands, and returns what they print.
 # The mode is "" for a script, and inside parentheses "commands", "arithmetic" or "array".
-function read_commands(mode, outer_input,    words, count, c, input, output, printed, cases, word) {
+function read_commands(mode, outer_input,    state, words, count, end, printed) {
   nesting++; spend(0)
-  input = outer_input
+  state["input"] = outer_input
   do {
-    c = substr(ahead, 1, 1)
-    if (c == " " || c == "\t") take(1)
-    else if (c == "\\" && substr(ahead, 2, 1) == "\n") take(2)
-    else if (c == "#" && mode != "arithmetic") take_until("\n")
-    else if (c != "" && index("<>&0123456789", c) && substr(ahead, 2, 1) != "(" && match(ahead, "^([0-9]*[<>]|&>)[<>&|]*")) {
-      word = take(RLENGTH)
-      if (mode != "arithmetic") input = redirect(word, input)
-    } else if (c != "" && !index(";&|()\n", c)) {
-      word = read_word()
-      if (!count && among(word, "case esac")) cases += word == "case" ? 1 : -1
-      if (count || !among(word, "if then elif else fi while until do done esac { } ! coproc")) {
-        words[++count] = word
-        if (has_pattern || (-count in words)) words[-count] = has_pattern
-      }
-      if (word == "{" && words[1] == "function") count = 0
-    } else {
-      take(1)
-      if (c == "(") {
-        word = count && words[count] ~ "=$" ? "array" : mode == "arithmetic" ? mode : paren_mode()
-        if (word == "array") words[count] = words[count] UNKNOWN
-        else if (index(ahead, ")") == 1) count = 0  # A function definition.
-        output = subshell("", input, word)
-        continue
-      }
-      if (count && mode != "array" && !(c == ")" && cases > 0)) output = run(words, 1, count, input)
-      else if (c == "\n" && !count && output == "") continue
-      count = 0
-      if (c == "|" && index("|&", word = substr(ahead, 1, 1))) take(1)
-      if (c == "|" && word != "|") { input = output; output = ""; continue }
-      if (length(printed) < 4096) printed = printed output
-      input = outer_input
-      if (substr(ahead, 1, 2) != " }") output = ""  # A group may yet pipe it on.
-      if (c == ")" && mode != "" && cases <= 0) break
-    }
-  } while (c != "")
+    count = read_simple_command(words, mode, state)
+    end = take(match(ahead, /^(&&|[|][|&])/) ? 2 : 1)
+    if (end == ")" && state["open cases"] > 0) continue  # That was a pattern.
+    if (count && mode != "array") state["output"] = run(words, 1, count, state["input"])
+    else if (end == "\n" && state["output"] == "") continue  # A pipe may go on in the next line.
+    if (end == "|" || end == "|&") { state["input"] = state["output"]; state["output"] = ""; continue }
+    if (length(printed) < 4096) printed = printed state["output"]
+    state["input"] = outer_input
+    if (substr(ahead, 1, 2) != " }") state["output"] = ""  # A group may yet pipe it on.
+    if (end == ")" && mode != "") break
+  } while (end != "")
   nesting--
   return printed
 }
-function paren_mode() { return substr(ahead, 1, 1) == "(" ? "arithmetic" : "commands" }
+# Fills words up to the next operator, without keywords and redirections. Returns their number.
+function read_simple_command(words, mode, state,    count, c) {
+  split("", words)
+  while ((c = peek(0)) != "") {
+    if (c == " " || c == "\t") take(1)
+    else if (c == "\\" && peek(1) == "\n") take(2)
+    else if (c == "#" && mode != "arithmetic") take_until("\n")
+    else if (index("<>&0123456789", c) && peek(1) != "(" && match(ahead, "^([0-9]*[<>]|&>)[<>&|]*")) {
+      c = take(RLENGTH)
+      if (mode != "arithmetic") state["input"] = redirect(c, state["input"])
+    } else if (index(";&|)\n", c)) break
+    else if (c != "(") count = add_word(words, count, read_word(), state)
+    else if (take(1) && count && words[count] ~ "=$") words[count] = words[count] UNKNOWN subshell("", "", "array")
+    else if (peek(0) == ")") { take(1); count = 0 }  # A function definition.
+    else state["output"] = subshell("", state["input"], mode == "arithmetic" ? mode : paren_mode())
+  }
+  return count
+}
+function paren_mode() { return peek(0) == "(" ? "arithmetic" : "commands" }
+function add_word(words, count, word, state,    fields, total, i) {
+  if (!count && among(word, "case esac")) state["open cases"] += word == "case" ? 1 : -1
+  if (!count && among(word, "if then elif else fi while until do done esac { } ! coproc")) return 0
+  if (word == "{" && words[1] == "function") return 0
+  if (index(word, GAP)) total = split(word, fields, GAP); else fields[total = 1] = word
+  for (i = 1; i <= total; i++) { words[++count] = fields[i] ""; if (is_glob) words[count, "glob"] = 1 }
+  return count
+}
 
 # Returns what the command now has on its stdin.
 function redirect(operator, input,    words, quoted, strip_tabs) {
-  if ((strip_tabs = operator == "<<" && index(ahead, "-") == 1)) take(1)
-  while (ahead != "" && index(" \t", substr(ahead, 1, 1))) take(1)
+  if ((strip_tabs = operator == "<<" && peek(0) == "-")) take(1)
+  while (peek(0) == " " || peek(0) == "\t") take(1)
   if (operator ~ "^[0-9]*<<$") {
     quoted = ahead ~ "^[^ \t\n;&|<>()]*[\"\047\\\\]"
     return read_here_document(read_word(), quoted, strip_tabs)
@@ -392,36 +418,40 @@ function read_here_document(delimiter, quoted, strip_tabs,    rest, line, body) 
   return quoted ? contents(body) : read_script(contents(body), "", 1)
 }
 
-# Also sets has_pattern: whether the word has unquoted wildcards or braces, which words[-i] keeps.
-function read_word(    word, c, text, pattern) {
-  if (index(ahead, "~") == 1) text = read_tilde()
-  else if (index("<>", substr(ahead, 1, 1)) && substr(ahead, 2, 1) == "(") { take(2); text = PIPE subshell("", UNKNOWN, "commands") }
-  while ((c = substr(ahead, 1, 1)) != "" && !index(" \t\n;&|()<>", c)) {
+# Also sets is_glob.
+function read_word(    word, text, c, glob) {
+  if (peek(0) == "~") text = read_tilde()
+  else if (ahead ~ /^[<>][(]/) { take(2); text = PIPE subshell("", UNKNOWN, "commands") }
+  while ((c = peek(0)) != "" && !index(" \t\n;&|()<>", c)) {
     if (length(text) > 256) { append(word, text); text = "" }
     if (c == "\\") { c = substr(take(2), 2); if (c != "\n") text = text c }
     else if (c == QUOTE) { take(1); text = text take_until(QUOTE); take(1) }
     else if (c == "\"") { take(1); text = text read_quoted("\"") }
-    else if (c == "$" && substr(ahead, 2, 1) == QUOTE) { take(2); text = text read_escaped(QUOTE) }
-    else if (c == "$" && substr(ahead, 2, 1) == "\"") take(1)
-    else if (c == "$" || c == "`") { c = read_expansion(); text = text c; if (index(c, "*")) pattern = 1 }
-    else {
+    else if (c == "$" && peek(1) == QUOTE) { take(2); text = text read_escaped(QUOTE) }
+    else if (c == "$" && peek(1) == "\"") take(1)
+    else if (c == "$" || c == "`") {
+      c = read_expansion()
+      if (index(c, "*")) glob = 1
+      if (length(c) < 4096 && !is_assignment(text)) gsub(" ", GAP, c)
+      text = text c
+    } else {
       c = take(match(ahead, /[ \t\n;&|()<>"\047\\$`]/) ? RSTART - 1 : length(ahead))
-      if (c ~ /[*?[{]/) pattern = 1
+      if (c ~ /[*?[{]/) glob = 1
       text = text c
     }
   }
-  has_pattern = pattern
+  is_glob = glob
   return ("blocks" in word) ? contents(word) text : text ""
 }
 function read_tilde(    user) {
   match(ahead, "^~[A-Za-z0-9_.+-]*")
-  if (RLENGTH < length(ahead) && !index("/ \t\n;&|()<>", substr(ahead, RLENGTH + 1, 1))) return ""
+  if (RLENGTH < length(ahead) && !index("/ \t\n;&|()<>", peek(RLENGTH))) return ""
   user = substr(take(RLENGTH), 2)
   if (user == "" || user == ENVIRON["USER"]) return value_of("HOME")
   return user == "+" ? value_of("PWD") : user == "-" ? value_of("OLDPWD") : "/home/" user
 }
 function read_quoted(end,    text, c) {
-  while ((c = substr(ahead, 1, 1)) != end && c != "") {
+  while ((c = peek(0)) != end && c != "") {
     if (c == "$" || c == "`") append(text, read_expansion())
     else if (c != "\\") append(text, take(match(substr(ahead, 2), /["\\$`]/) ? RSTART : length(ahead)))
     else if ((c = take(2)) != "\\\n") append(text, index("$`\\" end, substr(c, 2)) ? substr(c, 2) : c)
@@ -437,25 +467,27 @@ function read_escaped(end,    text, c) {
   }
   return contents(text)
 }
-function read_expansion(    name, operator, fallback, c) {
+function read_expansion() {
   if (take(1) == "`") return subshell(read_escaped("`"), UNKNOWN)
-  c = substr(ahead, 1, 1)
-  if (c == "(") { take(1); return subshell("", UNKNOWN, paren_mode()) }
-  if (c != "{") return match(ahead, /^([A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-])/) ? value_of(take(RLENGTH)) : "$"
+  if (peek(0) == "(") { take(1); return subshell("", UNKNOWN, paren_mode()) }
+  if (peek(0) == "{") return read_braced_variable()
+  return match(ahead, /^([A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-])/) ? value_of(take(RLENGTH)) : "$"
+}
+# ${name:-x}, ${name:?} and ${name%/} are taken for $name. Any other operator makes it unknown.
+function read_braced_variable(    name, rest, c) {
   match(ahead, "^.[A-Za-z0-9_]*")
   name = substr(take(RLENGTH), 2)
-  if (match(ahead, "^(:?[-=?]|%/[}])")) operator = substr(ahead, RLENGTH, 1)
-  if (operator != "") take(operator == "}" ? 2 : RLENGTH)
   nesting++; spend(0)
-  while ((c = substr(ahead, 1, 1)) != "}" && c != "") {
-    if (c == "$" || c == "`") append(fallback, read_expansion())
-    else if (c == "\"") { take(1); append(fallback, read_quoted(c)) }
-    else append(fallback, take(c == "\\" ? 2 : 1))
+  while ((c = peek(0)) != "}" && c != "") {
+    if (c == "$" || c == "`") append(rest, read_expansion())
+    else if (c == "\"") { take(1); append(rest, read_quoted(c)) }
+    else append(rest, take(c == "\\" ? 2 : 1))
   }
   nesting--
   take(1)
-  if (name == "TMPDIR" && operator == "-" && !(name in variable)) return contents(fallback)
-  return operator != "" || contents(fallback) == "" ? value_of(name) : UNKNOWN
+  c = contents(rest)
+  if (name == "TMPDIR" && !(name in variable) && sub("^:?-", "", c)) return c
+  return c ~ "^(:?[-=?]|%/$|$)" ? value_of(name) : UNKNOWN
 }
 function value_of(name) {
   if (name == "PWD") variable[name] = cwd == "" ? "/" : cwd
@@ -463,12 +495,14 @@ function value_of(name) {
   spend(length(variable[name]))
   return variable[name]
 }
-function assign(word,    at, value) {
+# Keeps what it replaces in `before`.
+function assign(word, before,    name, value) {
   if (!is_assignment(word)) return
-  value = substr(word, (at = index(word, "=")) + 1)
-  if (within(value, "~")) value = home substr(value, 2)
-  if (substr(word, at - 1, 1) == "+") { at--; value = UNKNOWN }
-  variable[substr(word, 1, at - 1)] = value == "" || length(value) > 4096 ? UNKNOWN : value
+  name = substr(word, 1, index(word, "=") - 1)
+  value = expand_home(substr(word, length(name) + 2))
+  if (sub("[+]$", "", name) || value == "" || length(value) > 4096) value = UNKNOWN
+  before[name] = value_of(name)
+  variable[name] = value
 }
 function is_assignment(word) { return word ~ /^[A-Za-z_][A-Za-z0-9_]*[+]?=/ }
 function resolve(path) {
@@ -506,29 +540,30 @@ function given(list,    names, i, size) {
       if (substr(names[i], 1, size) in option) { option_value = option[substr(names[i], 1, size)]; return 1 }
   return 0
 }
-function program_name(word,    parts, count) {
-  if (!index(word, "/")) return word
-  count = split(word, parts, "/")
-  return parts[count]
-}
 
-# Follows one simple command, and returns its output.
-function run(words, first, count, input,    i, name, output) {
-  for (i = first; i <= count && (is_assignment(words[i]) || words[i] == "{"); ) i++
-  name = i > count ? "export" : program_name(words[i])
-  if (among(name, "export local declare readonly typeset")) { while (first <= count) assign(words[first++]); return "" }
-  if (among(name, "for read unset")) { while (++i <= count && words[i] != "in") delete variable[words[i]]; return "" }
+# Follows one simple command, and returns its output. Assignments before a program last only for that.
+function run(words, first, count, input,    before, parts, name) {
+  while (first <= count && (is_assignment(words[first]) || words[first] == "{")) assign(words[first++], before)
+  if (first > count) return ""
+  name = index(words[first], "/") ? parts[split(words[first], parts, "/")] : words[first]
+  input = run_program(name, words, first, count, input)
+  for (name in before) variable[name] = before[name]
+  return input
+}
+function run_program(name, words, i, count, input,    n) {
+  if (among(name, "export local declare readonly typeset")) { while (i < count) assign(words[++i]); return "" }
+  if (among(name, "for read unset")) for (n = i + 1; n <= count && words[n] != "in"; n++) delete variable[words[n]]
   if (among(name, "cd pushd popd")) return change_folder(name, words, i, count)
   if (name == "pwd") return value_of("PWD") "\n"
   if (name == "echo" || name == "printf") return printed_text(name, words, i, count)
   if (name == "cat" && count <= i + 1) return i == count ? input : file_text(words[count], input)
   if (name == "eval") return read_script(join(words, i + 1, count, " "), input)
   if (name == "trap" && i < count) return subshell(words[i + 1], UNKNOWN)
-  if ((name == "source" || name == ".") && i < count) return read_script(file_text(words[i + 1], input), UNKNOWN)
-  if (name == "su" || among(name, SHELLS)) return run_shell(name, words, i, count, input)
+  if (among(name, "source .") && i < count) return read_script(file_text(words[i + 1], input), UNKNOWN)
+  if (among(name, "sh bash dash zsh ksh ash fish csh tcsh su")) return run_shell(name, words, i, count, input)
   if (name in wrapper) return run_wrapper(name, words, i, count, input)
-  output = check_command(name, words, i, count, input)
-  return output == "" ? UNKNOWN : output
+  input = check_command(name, words, i, count, input)
+  return input == "" ? UNKNOWN : input
 }
 function change_folder(name, words, i, count,    target) {
   i = read_options(words, i + 1, count, "", 1)
@@ -547,51 +582,36 @@ function printed_text(name, words, i, count,    text) {
   return text "\n"
 }
 function run_shell(name, words, i, count, input,    n) {
-  i = read_options(words, i + 1, count, "-o -O --rcfile --init-file" (name == "su" ? " -c -s --command --shell" : ""), name != "su")
-  if (name == "su") return subshell(given("-c --command") ? option_value : input, UNKNOWN)
+  if (name == "su") {
+    read_options(words, i + 1, count, "-c -s --command --shell")
+    return subshell(given("-c --command") ? option_value : input, UNKNOWN)
+  }
+  i = read_options(words, i + 1, count, "-o -O --rcfile --init-file", 1)
   while (i < count && index(words[i], "+") == 1) i += words[i] == "+o" ? 2 : 1
-  if ("-n" in option) return ""
-  if (!("-c" in option)) return subshell(i > count || ("-s" in option) ? input : file_text(words[i], input), UNKNOWN) UNKNOWN
-  if (i > count) return ""
+  if (given("-n")) return ""
+  if (!given("-c")) return subshell(i > count || given("-s") ? input : file_text(words[i], input), UNKNOWN) UNKNOWN
+  # The words after the script are its $0, $1 and so on.
   for (n = 0; i + 1 + n <= count && n < 10; n++) variable[n] = words[i + 1 + n]
   if (n > 1) variable["@"] = variable[1]
-  input = subshell(words[i], input)
+  input = subshell(words[i] "", input)
   while (n--) delete variable[n]
   delete variable["@"]
   return input
 }
 function run_wrapper(name, words, i, count, input,    outer_cwd, output) {
-  i = read_options(words, i + 1, count, wrapper[name], 1) + among(name, "timeout gtimeout flock taskset chrt")
+  i = read_options(words, i + 1, count, wrapper[name], 1)
+  if (among(name, "timeout gtimeout flock taskset chrt")) i++  # These take an operand of their own first.
   if (name == "command" && given("-v -V")) return UNKNOWN
   nesting++; spend(0)
   outer_cwd = cwd
   if (name == "env" && given("-C --chdir") || name == "sudo" && given("-D --chdir")) cwd = resolve(option_value)
   if (name == "env" && given("-S --split-string")) output = subshell(option_value " " join(words, i, count, " "), input)
-  else if (name == "watch" || name == "flock" && words[i] == "-c") output = subshell(join(words, i + (name == "flock"), count, " "), input)
-  else if (i > count) output = among(name, "sudo doas") && given("-s -i --shell --login") ? subshell(input, UNKNOWN) : UNKNOWN
-  else if (name != "xargs") output = run(words, i, count, input)
-  else output = run_each(words, i, count, input, given("-I -J -i --replace") ? (option_value == "" ? "{}" : option_value) : "")
+  else if (name == "flock" && words[i] == "-c") output = subshell(words[i + 1], input)
+  else if (name == "watch") output = subshell(join(words, i, count, " "), input)
+  else if (i > count && among(name, "sudo doas") && given("-s -i --shell --login")) output = subshell(input, UNKNOWN)
+  else output = run(words, i, count, input)
   if (!among(name, "command builtin time")) cwd = outer_cwd
   nesting--
-  return output
-}
-# Runs a command for each item of a list, put in place of the placeholder or else at the end.
-function run_each(words, first, count, list, placeholder,    items, total, item, i, at, copy, size) {
-  if (length(list) > 4096) list = UNKNOWN
-  total = split(list, items, placeholder != "" || list ~ "[\001-\010]" ? "\n" : " ")
-  if (!total) items[++total] = UNKNOWN
-  for (item = 1; item <= total; item++) {
-    if (items[item] == "") continue
-    spend(10 * (count - first))
-    size = 0
-    for (i = first; i <= count; i++) {
-      at = placeholder == "" ? 0 : index(words[i], placeholder)
-      copy[++size] = at ? substr(words[i], 1, at - 1) items[item] substr(words[i], at + length(placeholder)) : words[i]
-      copy[-size] = at || words[-i]
-    }
-    if (placeholder == "") { copy[++size] = items[item]; copy[-size] = 1 }
-    run(copy, 1, size, UNKNOWN)
-  }
-  return UNKNOWN
+  return output == "" ? UNKNOWN : output
 }
 '

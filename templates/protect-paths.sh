@@ -13,11 +13,12 @@
 # shellcheck source=/dev/null disable=SC2016,SC2154
 . "${0%/*}/hook-lib.sh"
 
-LC_ALL=C exec "$awk" "$AWK_GUARD"'
+set -f # Spares the shell a search for wildcards in the long argument below.
+LC_ALL=C exec "$awk" "$AWK_JSON$AWK_GUARD"'
 BEGIN {
   start_guard(fields = "tool_input.file_path tool_input.notebook_path")
   if ((file = first_field(fields)) == "") exit
-  path = tolower(absolute(within(file, "~") ? home substr(file, 2) : file))
+  path = tolower(absolute(expand_home(file)))
   # The folders above the project say nothing about the files in it.
   inner = within(path, tolower(project)) ? substr(path, length(project) + 1) : path
   if (first_match(ENVIRON["HOOK_ALLOW"]) != "") exit
@@ -38,9 +39,8 @@ BEGIN {
 function first_match(list,    patterns, count, i, glob, regex) {
   count = split_list(list, patterns)
   for (i = 1; i <= count; i++) {
-    glob = patterns[i]
-    if (within(glob, "~")) glob = home substr(glob, 2)
-    else if (within(glob, ".")) glob = project substr(glob, 2)
+    glob = expand_home(patterns[i])
+    if (within(glob, ".")) glob = project substr(glob, 2)
     sub(/\/+$/, "", glob)
     if (glob == "") continue
     regex = glob_regex(tolower(glob)) "(/|$)"
