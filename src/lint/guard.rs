@@ -17,10 +17,12 @@ pub enum Blunder {
 
 /// Whether the code writes `name` as the key of an object, and does not only search for it.
 fn writes_key(code: &str, name: &str) -> bool {
-    let lines = code.lines().filter(|line| !has_any(line, &["grep ", "*"]));
-    lines
-        .flat_map(|line| surroundings(line, name))
-        .any(|(_, after)| after.trim_start_matches('\\').trim_start_matches(QUOTES).starts_with(':'))
+    let is_quoting = |c: char| c == '\\' || QUOTES.contains(&c);
+    let lines = code.lines().filter(|line| !line.contains("grep "));
+    lines.flat_map(|line| surroundings(line, name)).any(|(before, after)| {
+        let is_in_pattern = before.trim_end_matches(is_quoting).ends_with('*');
+        !is_in_pattern && after.trim_start_matches(is_quoting).starts_with(':')
+    })
 }
 
 fn objects_and_exits_with_one(code: &str) -> bool {

@@ -214,5 +214,7 @@ fn hooks_inside_permissions_move_out_and_leave_the_rules() {
 #[test]
 fn a_former_tool_is_not_taken_for_a_misspelling() {
     let sandbox = project(on("PreToolUse", Some("Read|LS"))).create();
-    sandbox.ok(&["check", "--fix", "--strict"]).says("nothing to repair").never_says("LSP");
+    let before = sandbox.read_bytes(PROJECT);
+    sandbox.ok(&["check", "--fix", "--strict"]).says("`LS` can go").never_says("LSP");
+    assert_eq!(sandbox.read_bytes(PROJECT), before);
 }

@@ -145,10 +145,10 @@ fn one_cause_is_told_once_for_all_samples() {
 #[test]
 fn a_secret_that_a_quotation_cuts_in_two_is_masked() {
     let mut settings = on("PostToolUse", Some("Read"));
-    settings["env"] = json!({"KEY": "hunter2hunter2hunter2hunter2"});
+    settings["env"] = json!({"KEY": "correct-horse-battery-staple"});
     let sandbox = project(settings).body("echo calling the deployment service now with $KEY").create();
-    sandbox.ok(&["test", "--trust"]).says("now with ***").never_says("hunter2");
-    sandbox.ok(&["test", "--trust", "--json"]).never_says("hunter2");
+    sandbox.ok(&["test", "--trust"]).says("now with ***").never_says("correct-");
+    sandbox.ok(&["test", "--trust", "--json"]).never_says("correct-");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn odd_files() -> Vec<String> {
         "{\n\t\"hooks\": {\n\t}\n}",
         r#"{"hooks": {"UserPromptSubmit": [ ]}}"#,
         r#"{"hooks": {"UserPromptSubmit": [{"hooks": []}], "Stop": []}}"#,
-        r#"{"hooks": [{"event": "Stop", "command": "date"}], "a": 1}"#,
+        r#"{"hooks": ["date"], "a": 1}"#,
         r#"{"hooks": {"UserPromptSubmit": "date"}}"#,
         r#"{"hooks": {"Stop": []}, "a": 1, "hooks": {}}"#,
         r#"{"hooks": {"UserPromptSubmit": [{"hooks": []}], "UserPromptSubmit": []}}"#,
