@@ -18,11 +18,7 @@ pub fn digest<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> String {
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    let mut hex = String::with_capacity(64);
-    for byte in hasher.finalize() {
-        hex.extend([byte >> 4, byte & 15].map(|half| char::from(b"0123456789abcdef"[usize::from(half)])));
-    }
-    hex
+    base16ct::lower::encode_string(&hasher.finalize())
 }
 
 /// Text as editors save it: a byte order mark picks the encoding, and bad bytes become U+FFFD.
