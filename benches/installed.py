@@ -28,15 +28,16 @@ def compare_guards(stopwatch: Stopwatch) -> str:
             (*_write_jq_guard(workspace, tools.installed("jq")), "4x on jq 1.6"),
             (*_write_jq_guard(workspace, tools.jq("1.8.2")), "1x"),
         ]
-        for guard in [wired, *(guard for _, guard, _ in jq_guards)]:
+        guards = [wired, *(guard for _, guard, _ in jq_guards)]
+        for guard in guards:
             _check_that_it_refuses(workspace, guard)
 
         rows = []
         # A guard may skip its parser for a command with no risky word, so time both kinds.
         for command in ["cargo test --workspace", "cd web && rm -r build && npm run build"]:
-            ours = stopwatch.measure(workspace, Job(_call(workspace, wired, command)))
-            for version, guard, target in jq_guards:
-                theirs = stopwatch.measure(workspace, Job(_call(workspace, guard, command)))
+            calls = [Job(_call(workspace, guard, command)) for guard in guards]
+            ours, *others = stopwatch.compare(workspace, calls)
+            for (version, _, target), theirs in zip(jq_guards, others):
                 rows.append(
                     [f"`{command}`", cell(ours), version, cell(theirs), speedup(ours, theirs), target]
                 )

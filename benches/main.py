@@ -32,8 +32,7 @@ def main() -> int:
 
     stopwatch = Stopwatch()
     print(machine.describe())
-    print(f"Times are medians above `true`, which takes {stopwatch.empty_process_ms:.2f} ms.")
-    print("Memory is the peak resident size of the largest process.")
+    print("Times are medians above `true`. Memory is the peak resident size of the largest process.")
     for name in chosen:
         print(f"\n{SECTIONS[name](stopwatch)}", flush=True)
     return 1 if stopwatch.failures else 0

@@ -70,9 +70,8 @@ def _race(
     stopwatch: Stopwatch, workspace: Workspace, count: int, ours: Job, peer: str, theirs: Job, target: str
 ) -> Rows:
     """One row for hookman's text and one for its JSON, both against the peer's usual output."""
-    their_cost = stopwatch.measure(workspace, theirs)
     as_json = Job([*ours.command, "--json"], prints="{", undo=ours.undo)
-    for flag, job in [("", ours), (" --json", as_json)]:
-        cost = stopwatch.measure(workspace, job)
+    their_cost, *costs = stopwatch.compare(workspace, [theirs, ours, as_json])
+    for flag, cost in zip(["", " --json"], costs):
         work = f"`{ours.command[1]}{flag}`, {count:,} hooks"
         yield [work, cell(cost), peer, cell(their_cost), speedup(cost, their_cost), target]

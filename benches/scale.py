@@ -50,6 +50,8 @@ def by_history(stopwatch: Stopwatch) -> str:
     with Workspace(Path(tempfile.gettempdir()) / f"hookman-bench-history-{key}") as workspace:
         if saved.exists():
             workspace.run(["tar", "-xf", saved, "-C", workspace.root])
+            # Refreshes git's index, to which every unpacked file looks changed.
+            workspace.run(["git", "status"])
         else:
             _make_history(workspace, saved)
         columns = {f"After {HISTORY_ENTRIES:,} changes": _time_every_command(stopwatch, workspace)}

@@ -5,12 +5,16 @@ from __future__ import annotations
 import json
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import tools
 from workspace import Command, CommandError, Workspace, quoted
 
 FEWEST_RUNS, MOST_RUNS = 3, 500
+EMPTY_RUNS = 30
+ROUNDS, SECONDS_PER_TURN = 25, 0.1
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,13 @@ class Cost:
 class Stopwatch:
     def __init__(self) -> None:
         self.failures = 0
-        with Workspace() as workspace:
-            self.empty_process_ms = _median_ms(workspace, Job(["true"]), MOST_RUNS)
 
-    def measure(self, workspace: Workspace, job: Job, seconds: float = 2) -> Cost | None:
+    def compare(self, workspace: Workspace, jobs: Sequence[Job]) -> list[Cost | None]:
+        """The jobs take short turns, so that a slow spell of the machine hits them all."""
+        rounds = [[self.measure(workspace, job, SECONDS_PER_TURN) for job in jobs] for _ in range(ROUNDS)]
+        return [_middle(turns) for turns in zip(*rounds)]
+
+    def measure(self, workspace: Workspace, job: Job, seconds: float) -> Cost | None:
         """Spend about `seconds` on the job. A failure is reported, and gives None."""
         try:
             started = time.monotonic()
@@ -48,7 +55,14 @@ class Stopwatch:
             print(error, file=sys.stderr)
             self.failures += 1
             return None
-        return Cost(median_ms - self.empty_process_ms, peak_mb)
+        return Cost(median_ms - _median_ms(workspace, Job(["true"]), EMPTY_RUNS), peak_mb)
+
+
+def _middle(turns: Sequence[Cost | None]) -> Cost | None:
+    costs = [cost for cost in turns if cost]
+    if len(costs) < len(turns):
+        return None
+    return Cost(median(cost.ms for cost in costs), max(cost.peak_mb for cost in costs))
 
 
 def _rehearse(workspace: Workspace, job: Job) -> float:
