@@ -65,21 +65,13 @@ impl FileChange {
     pub fn new(
         target: &Target,
         path: &Path,
+        real: PathBuf,
         role: Role,
         before: Option<Content>,
         after: Option<Content>,
     ) -> Self {
         let (settings, scope) = (target.settings.clone(), target.scope);
-        Self {
-            path: path.to_owned(),
-            real: paths::real(path),
-            role,
-            settings,
-            scope,
-            before,
-            after,
-            parsed_before: None,
-        }
+        Self { path: path.to_owned(), real, role, settings, scope, before, after, parsed_before: None }
     }
 
     pub fn bytes(side: &Option<Content>) -> &[u8] {
@@ -114,7 +106,7 @@ impl Plan {
         if !self.by_real_path.contains_key(&real) {
             let content = disk::read(path).during("read", path)?;
             self.by_real_path.insert(real.clone(), self.files.len());
-            self.files.push(FileChange::new(target, path, role, content.clone(), content));
+            self.files.push(FileChange::new(target, path, real.clone(), role, content.clone(), content));
         }
         if self.targets.iter().all(|known| known.settings != target.settings) {
             self.targets.push(target.clone());

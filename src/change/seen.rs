@@ -105,7 +105,7 @@ impl Seen {
             match self.files.insert(path.clone(), now.clone()) {
                 Some(before) if before == now => continue,
                 Some(before) if concerns_hooks(role, &before, &now) => {
-                    edits.push(FileChange::new(target, &path, role, before, now));
+                    edits.push(FileChange::new(target, &path, paths::real(&path), role, before, now));
                 }
                 _ => {}
             }

@@ -42,7 +42,8 @@ fn with_line_ends_of(now: &[u8], then: &[u8]) -> Vec<u8> {
 impl Comparison<'_> {
     /// Each file as it was and as it is. An ignored file is left out, unless it holds wiring.
     fn compare(&self, files: &[(PathBuf, Role)]) -> Result<Vec<FileChange>> {
-        let reals: Vec<PathBuf> = files.iter().map(|(path, _)| paths::real(path)).collect();
+        let resolver = paths::Resolver::default();
+        let reals: Vec<PathBuf> = files.iter().map(|(path, _)| resolver.real(path)).collect();
         let tracked = self.repository.tracked(&reals);
         let blobs: Vec<&Blob> = reals.iter().filter_map(|real| self.changed.get(real)?.as_ref()).collect();
         let contents = self.repository.contents(&blobs).ok_or_else(|| {
@@ -69,7 +70,7 @@ impl Comparison<'_> {
                 None if self.has_commit && tracked.contains_key(real) => now.clone(),
                 _ => None,
             };
-            changes.push(FileChange::new(&self.target, path, *role, then, now));
+            changes.push(FileChange::new(&self.target, path, real.clone(), *role, then, now));
         }
         Ok(changes)
     }

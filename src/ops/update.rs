@@ -132,7 +132,14 @@ pub fn propose(
                 "{shown} has been edited, so it stays. The diff above is what --force would do to it."
             ));
             let (before, after) = (file.content.clone(), Content::new(text, file.content.mode));
-            edited.push(FileChange::new(target, path, Role::Script, Some(before), Some(after)));
+            edited.push(FileChange::new(
+                target,
+                path,
+                paths::real(path),
+                Role::Script,
+                Some(before),
+                Some(after),
+            ));
         }
     }
     proposal.outcome.push(match current.len() {

@@ -121,7 +121,8 @@ impl InUse {
         }
         named.retain(|path| disk.is_file(path));
         let files = with_helpers(named.iter().map(PathBuf::as_path), &view.workspace.project, disk);
-        Self { files: files.iter().map(|path| paths::real(path)).collect(), unclear }
+        let resolver = paths::Resolver::default();
+        Self { files: files.iter().map(|path| resolver.real(path)).collect(), unclear }
     }
 
     pub fn contains(&self, file: &Path) -> bool {

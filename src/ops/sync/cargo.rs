@@ -27,6 +27,7 @@ const FIXED_STARTS: &[&str] = &["/", "~/", "$HOME", "${HOME}"];
 
 #[derive(Default)]
 pub struct Cargo {
+    resolver: paths::Resolver,
     pub parcels: Vec<Parcel>,
     /// By their paths from the project's root.
     pub files: BTreeMap<PathBuf, File>,
@@ -106,12 +107,12 @@ fn flaw(hook: &Hook, workspace: &Workspace) -> Option<String> {
 }
 
 /// A link could lead anywhere, and packages are the target's own business.
-fn name_in<'a>(project: &Path, file: &'a Path) -> Option<&'a Path> {
+fn name_in<'a>(project: &Path, file: &'a Path, resolver: &paths::Resolver) -> Option<&'a Path> {
     let name = file.strip_prefix(project).ok()?;
     let is_packaged = name
         .iter()
         .any(|part| ["node_modules", ".venv", "venv", ".git"].iter().any(|folder| part == *folder));
-    (!is_packaged && file.is_file() && paths::real(file).starts_with(project)).then_some(name)
+    (!is_packaged && file.is_file() && resolver.real(file).starts_with(project)).then_some(name)
 }
 
 fn project_hooks<'v>(view: &'v View, source: &Target, request: &Request) -> Result<Vec<&'v Hook>> {
@@ -170,7 +171,7 @@ impl Cargo {
         let cases = scripts.iter().map(|script| companions::cases_file(script));
         let mut names = Vec::new();
         for file in code.into_iter().chain(cases) {
-            let Some(name) = name_in(project, &file) else { continue };
+            let Some(name) = name_in(project, &file, &self.resolver) else { continue };
             if !self.files.contains_key(name) {
                 let Some(content) = disk::read(&file).during("read", &file)? else { continue };
                 self.files.insert(name.to_owned(), File { hash: file_hash(&content.bytes), content });
