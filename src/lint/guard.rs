@@ -8,6 +8,8 @@ use super::{
 };
 use crate::{protocol::event::Quirk, settings::Call};
 
+pub const ONLY_TWO_BLOCKS: &str = "to block, exit 2; any other status is only an error";
+
 #[derive(Clone, Copy)]
 pub enum Blunder {
     ExitsWithOne,
@@ -107,11 +109,7 @@ fn wrong_refusal(site: &mut Site) {
         )
     };
     let (needle, problem, help) = match blunder {
-        Blunder::ExitsWithOne => (
-            "exit 1",
-            "refuses with exit status 1",
-            "to block, exit 2; any other status is only an error".into(),
-        ),
+        Blunder::ExitsWithOne => ("exit 1", "refuses with exit status 1", ONLY_TWO_BLOCKS.into()),
         Blunder::NoEventName => ("hookSpecificOutput", "prints a decision without `hookEventName`", shape()),
         Blunder::NoWrapper => {
             ("permissionDecision", "prints `permissionDecision` outside hookSpecificOutput", shape())

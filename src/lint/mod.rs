@@ -28,6 +28,7 @@ use std::collections::HashSet;
 pub use code::objects;
 pub use file::{finding as of_fault, findings as of_source};
 pub use finding::{Finding, Fix, Rule, Severity};
+pub use guard::ONLY_TWO_BLOCKS;
 pub use machine::Machine;
 pub use secret::is_in as holds_secret;
 use site::Site;

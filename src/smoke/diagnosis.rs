@@ -10,6 +10,7 @@ use crate::{
         verdict::{CONTEXT_LIMIT, Ending, Verdict},
     },
     settings::Hook,
+    text::{first_line, shorten},
 };
 
 /// A hook may print megabytes, of which only the start is searched for signs.
@@ -50,6 +51,16 @@ impl Evidence<'_> {
     pub fn stderr(&self) -> &str {
         let stderr = &self.fired.outcome.stderr;
         stderr[..stderr.floor_char_boundary(READ_OF_TEXT)].trim()
+    }
+
+    /// The first line of stderr, short enough to quote.
+    pub fn said(&self) -> String {
+        shorten(first_line(self.stderr()), 200)
+    }
+
+    /// The same as the end of a sentence, or nothing.
+    pub fn saying(&self) -> String {
+        if self.stderr().is_empty() { String::new() } else { format!(", saying \"{}\"", self.said()) }
     }
 
     pub fn tone(&self) -> Tone {

@@ -4,14 +4,12 @@ use super::{complaint, diagnosis::Evidence, rules::*};
 use crate::{
     lint::{self, Finding, STDIO_PATHS, Severity},
     protocol::{event::Block, output::Output, verdict::Ending},
-    text::{first_line, shorten},
 };
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     if let Some(finding) = unopened_device(evidence) {
         return Some(finding);
     }
-    let said = || shorten(first_line(evidence.stderr()), 200);
     let finding = |rule, message: String| evidence.finding(rule, message).effect(evidence.consequence());
     let handler = &evidence.hook.handler;
     Some(match &evidence.fired.outcome.ending {
@@ -25,11 +23,11 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         // Valid JSON is honoured whatever the status.
         _ if matches!(evidence.output, Output::Json(_)) && !handler.blocks_on_failure() => return None,
         Ending::Exited(127) => {
-            finding(CANNOT_START, format!("exit 127, a command was not found: {}", said()))
+            finding(CANNOT_START, format!("exit 127, a command was not found: {}", evidence.said()))
                 .help("check the path, the shebang and PATH")
         }
         Ending::Exited(126) => {
-            finding(CANNOT_START, format!("exit 126, a file is not executable: {}", said()))
+            finding(CANNOT_START, format!("exit 126, a file is not executable: {}", evidence.said()))
                 .help("run `chmod +x` on it")
         }
         Ending::Signalled(signal) => {
@@ -122,11 +120,7 @@ fn failing_status(evidence: &Evidence, status: i32) -> Option<Finding> {
             ", and printed no reason on stderr".into(),
             "end with `exit 0`: under `set -e`, or as the last command, a failed test or grep ends the script; to block, exit 2",
         ),
-        None if stderr.is_empty() => (String::new(), "exit with 0"),
-        None => (
-            format!(", saying \"{}\"", shorten(first_line(stderr), 200)),
-            if can_block { "to block, exit 2; any other status is only an error" } else { "exit with 0" },
-        ),
+        None => (evidence.saying(), if can_block { lint::ONLY_TWO_BLOCKS } else { "exit with 0" }),
     };
     let finding = evidence.finding(HOOK_ERROR, format!("the hook exited with status {status}{detail}"));
     Some(finding.effect(evidence.consequence()).help(help))

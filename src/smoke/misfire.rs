@@ -7,7 +7,6 @@ use crate::{
         event::{Context, Halt, Quirk},
         output::{Output, SPECIFIC},
     },
-    text::{first_line, shorten},
 };
 
 pub const BY_BEHAVIOR: &str = r#"print {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}}}"#;
@@ -181,11 +180,7 @@ fn refuses_ordinary(evidence: &Evidence) -> Option<Finding> {
         Kind::TaskNotification => "a task notification".into(),
         _ => return None,
     };
-    let saying = match first_line(evidence.stderr()) {
-        "" => String::new(),
-        line => format!(", saying \"{}\"", shorten(line, 200)),
-    };
-    let finding = evidence.finding(REFUSES_ORDINARY, format!("the hook refuses {what}{saying}"));
+    let finding = evidence.finding(REFUSES_ORDINARY, format!("the hook refuses {what}{}", evidence.saying()));
     Some(finding.effect("it may block everything").help("check its condition"))
 }
 
