@@ -114,8 +114,8 @@ fn lost_alternative(site: &mut Site, matcher: &Node) {
     let regex @ Matcher::Regex(..) = Matcher::new(site.event, Some(text)) else { return };
     let lost = text.split('|').find_map(|part| {
         let written = part.trim_matches(['(', ')', '^', '$']);
-        let tool = tools::NAMES.iter().find(|name| name.eq_ignore_ascii_case(written.trim()))?;
-        let is_lost = *tool != written && regex.matches(site.event, tool).is_ok_and(|matches| !matches);
+        let tool = tools::in_any_case(written.trim())?;
+        let is_lost = tool != written && regex.matches(site.event, tool).is_ok_and(|matches| !matches);
         is_lost.then_some((written, tool))
     });
     if let Some((written, tool)) = lost {

@@ -58,6 +58,11 @@ pub fn canonical(name: &str) -> &str {
     ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, tool)| tool)
 }
 
+/// The tool that has this name in some letter case.
+pub fn in_any_case(name: &str) -> Option<&'static str> {
+    NAMES.iter().copied().find(|tool| tool.eq_ignore_ascii_case(name))
+}
+
 /// Every name, former ones included.
 pub fn spellings() -> impl Iterator<Item = &'static str> {
     NAMES.iter().copied().chain(ALIASES.iter().map(|(alias, _)| *alias))

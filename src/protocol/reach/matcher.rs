@@ -8,7 +8,7 @@ use crate::{
 
 fn permission_rule(text: &str) -> Option<DeadEnd> {
     let written = Condition::parse(text).filter(|_| text.contains('('))?.tool;
-    let tool = *tools::NAMES.iter().find(|name| name.eq_ignore_ascii_case(written))?;
+    let tool = tools::in_any_case(written)?;
     let help = format!("use the matcher `{tool}`, and put the rule in the handler's `if`");
     let message = format!(
         "the matcher `{}` is a permission rule, but a matcher sees only the tool's name",
