@@ -28,6 +28,14 @@ fn looks_generated(value: &str) -> bool {
     value.len() >= 8 && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !value.contains(' ')
 }
 
+/// Whatever the letter case.
+fn ends_with_any(text: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| {
+        let start = text.len().checked_sub(ending.len());
+        start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
+    })
+}
+
 /// Where the unquoted value that starts at `start` ends.
 fn value_end(text: &str, start: usize) -> usize {
     let ends = |c: char| c.is_whitespace() || "\"'\\&;,)`|<>".contains(c);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Token, looks_generated, random::looks_random, value_end};
+use super::{Token, ends_with_any, looks_generated, random::looks_random, value_end};
 
 const SECRET_NAME_ENDINGS: &[&str] = &[
     "token",
@@ -38,10 +38,7 @@ fn is_prose(value: &str) -> bool {
 }
 
 fn has_secret_ending(name: &str) -> bool {
-    let ends_with = |ending: &&str| {
-        name.len() >= ending.len() && name[name.len() - ending.len()..].eq_ignore_ascii_case(ending)
-    };
-    SECRET_NAME_ENDINGS.iter().any(ends_with)
+    ends_with_any(name, SECRET_NAME_ENDINGS)
 }
 
 fn is_secret_name(name: &str) -> bool {
@@ -52,12 +49,11 @@ fn is_secret_name(name: &str) -> bool {
 /// The literal value at `start`, inside any quotes. A variable or a path is no secret.
 fn literal_value(text: &str, start: usize) -> Option<Range<usize>> {
     let start = text.len() - text[start..].trim_start_matches(['"', '\'', '\\']).len();
-    let up_to = |ends: &[char]| text[start..].find(ends).map_or(text.len(), |length| start + length);
     let quoted_end = match &text[..start] {
-        before if before.ends_with('\'') => Some(up_to(&['\'', '"', '\n'])),
+        before if before.ends_with('\'') => Some(first_of(text, start, &['\'', '"', '\n'])),
         // A quote that is followed by punctuation closes a string, and opens no value.
         before if before.ends_with('"') && text[start..].starts_with(char::is_alphanumeric) => {
-            Some(up_to(&['"', '\\', '\n']))
+            Some(first_of(text, start, &['"', '\\', '\n']))
         }
         _ => None,
     };
@@ -76,7 +72,12 @@ fn is_path(value: &str) -> bool {
 
 /// Where the quoted string that goes on at `from` ends.
 fn string_end(text: &str, from: usize) -> usize {
-    text[from..].find(['"', '\'', '\\', '\n']).map_or(text.len(), |length| from + length)
+    first_of(text, from, &['"', '\'', '\\', '\n'])
+}
+
+/// Where the first of these characters stands after `from`, or else the end of the text.
+fn first_of(text: &str, from: usize, ends: &[char]) -> usize {
+    text[from..].find(ends).map_or(text.len(), |length| from + length)
 }
 
 /// What follows the `Bearer` or `Basic` that starts a header's value.

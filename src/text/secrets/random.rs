@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Token, is_word_byte, value_end};
+use super::{Token, ends_with_any, is_word_byte, value_end};
 
 const ISSUER_PREFIXES: &[&str] = &[
     "sk-",
@@ -67,14 +67,7 @@ pub fn looks_random(value: &str, shortest: usize) -> bool {
 }
 
 fn has_public_label(before: &str) -> bool {
-    let label = before.trim_end_matches([' ', '"', '\'', '\\', ':', '=']).as_bytes();
-    let ends_with = |ending: &&str| {
-        label
-            .len()
-            .checked_sub(ending.len())
-            .is_some_and(|at| label[at..].eq_ignore_ascii_case(ending.as_bytes()))
-    };
-    PUBLIC_LABELS.iter().any(ends_with)
+    ends_with_any(before.trim_end_matches([' ', '"', '\'', '\\', ':', '=']), PUBLIC_LABELS)
 }
 
 /// A random word outside any URL. Parts of paths, file names and names in code are left alone.
