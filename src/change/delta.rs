@@ -96,14 +96,17 @@ pub fn wiring_differs(before: &Option<Content>, after: &Option<Content>) -> bool
         || has_hooks && (before.void != after.void || before.misplaced() != after.misplaced())
 }
 
-/// The disabled hooks in one version of `hookman.json`. `None` if it is damaged.
-pub fn disabled_in(content: &Option<Content>) -> Option<Vec<Wired>> {
-    let (sidecar, _) = Sidecar::parse(Path::new(""), FileChange::bytes(content)).ok()?;
-    Some(sidecar.disabled.into_iter().map(|parked| parked.wired).collect())
+/// One version of `hookman.json`. `None` if it is damaged.
+pub fn sidecar_in(content: &Option<Content>) -> Option<Sidecar> {
+    Sidecar::parse(Path::new(""), FileChange::bytes(content)).ok().map(|(sidecar, _)| sidecar)
+}
+
+pub fn disabled_in(sidecar: Sidecar) -> Vec<Wired> {
+    sidecar.disabled.into_iter().map(|parked| parked.wired).collect()
 }
 
 pub fn disabled_differ(before: &Option<Content>, after: &Option<Content>) -> bool {
-    let [before, after] = [before, after].map(|side| disabled_in(side).unwrap_or_default());
+    let [before, after] = [before, after].map(|side| sidecar_in(side).map(disabled_in).unwrap_or_default());
     pair(&before, &after).differences(&before, &after).next().is_some()
 }
 

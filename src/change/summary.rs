@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 
 use super::{
     FileChange, Role,
-    delta::{SWITCH, Version, disabled_in, pair},
+    delta::{SWITCH, Version, disabled_in, pair, sidecar_in},
 };
 use crate::{
-    settings::{Wired, name_of, sidecar::Sidecar},
+    settings::{Wired, name_of},
     sys::paths,
     text::shorten,
 };
@@ -52,11 +52,6 @@ struct Disabled {
 }
 
 impl Disabled {
-    /// Nothing can be said of the hooks in a damaged file.
-    fn of(file: &FileChange) -> Option<Self> {
-        Some(Self { before: disabled_in(&file.before)?, after: disabled_in(&file.after)? })
-    }
-
     fn lines(&self) -> Vec<String> {
         let Self { before, after } = self;
         let line = |indexes| match indexes {
@@ -112,24 +107,26 @@ fn of_settings(file: &FileChange, disabled: &mut Disabled) -> Vec<String> {
     lines
 }
 
-/// What changed in `hookman.json` apart from its hooks.
-fn of_sidecar(file: &FileChange, is_alone: bool) -> Option<String> {
-    let parse = |side| Sidecar::parse(&file.path, FileChange::bytes(side)).ok().map(|(sidecar, _)| sidecar);
-    match (parse(&file.before), parse(&file.after)) {
+/// The hooks of `hookman.json`, and what else changed in it. Nothing can be said of those in a damaged file.
+fn of_sidecar(file: &FileChange, is_alone: bool) -> (Disabled, Option<String>) {
+    let name = paths::file_name(&file.path);
+    match (sidecar_in(&file.before), sidecar_in(&file.after)) {
         (Some(before), Some(after)) => {
-            (is_alone && before.descriptions != after.descriptions).then(|| "description changed".into())
+            let line =
+                (is_alone && before.descriptions != after.descriptions).then(|| "description changed".into());
+            (Disabled { before: disabled_in(before), after: disabled_in(after) }, line)
         }
-        (None, Some(_)) => Some(format!("file repaired: {}", paths::file_name(&file.path))),
-        (_, None) => Some(format!("file broken: {}", paths::file_name(&file.path))),
+        (None, Some(_)) => (Disabled::default(), Some(format!("file repaired: {name}"))),
+        (_, None) => (Disabled::default(), Some(format!("file broken: {name}"))),
     }
 }
 
 /// The lines for one settings file and its `hookman.json`, of which a change may hold either or both.
 fn of_wiring(settings: Option<&FileChange>, sidecar: Option<&FileChange>) -> Vec<String> {
-    let mut disabled = sidecar.and_then(Disabled::of).unwrap_or_default();
+    let (mut disabled, last) = sidecar.map(|file| of_sidecar(file, settings.is_none())).unwrap_or_default();
     let mut lines = settings.map(|file| of_settings(file, &mut disabled)).unwrap_or_default();
     lines.extend(disabled.lines());
-    lines.extend(sidecar.and_then(|file| of_sidecar(file, settings.is_none())));
+    lines.extend(last);
     lines
 }
 
